@@ -1,0 +1,1 @@
+allele_library(ast allele_model allele_llvm_headers)

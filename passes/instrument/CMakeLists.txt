@@ -1,0 +1,1 @@
+allele_library(instrument allele_analysis)

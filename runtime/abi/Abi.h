@@ -1,0 +1,109 @@
+// Everything that instrumented code and the runtime agree on. The plugin emits these names and layouts;
+// the runtime defines them. Objects and runtime must come from one build: `version` checks that.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define ALLELE_ABI_VERSION 1
+
+// Sections. Each name is a C identifier, so the linker defines its __start_ and __stop_ symbols.
+#define ALLELE_UNITS_SECTION "allele_units"       // one AlleleUnit per translation unit
+#define ALLELE_COUNTERS_SECTION "allele_counters" // one saturating byte per model::Outcome
+#define ALLELE_WATCH_SECTION "allele_watch"       // one byte per model::Site; its hook runs while non-zero
+#define ALLELE_DATA_SECTION "allele_data"         // the subject's mutable globals that have initialisers
+#define ALLELE_ZERO_SECTION "allele_zero"         // those that start as zeroes
+
+// The front end leaves these internal globals in the module. The pass moves them into the AlleleUnit.
+#define ALLELE_INTERFACE_SYMBOL "__allele_interface" // char[]: the encoded model::Interface
+#define ALLELE_THUNKS_SYMBOL "__allele_thunks"       // AlleleThunk[]: one per model::Callable, in order
+// An internal function with this prefix stands in for the symbol that follows, if nothing defines it.
+#define ALLELE_STUB_PREFIX "__allele_stub."
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// Makes one call. `arguments[i]` points at an object of parameter i's type, references removed.
+/// A result returned by value is constructed in `result`; a reference is stored there as a pointer.
+typedef void (*AlleleThunk)(void **arguments, void *result);
+
+struct AlleleFunction {
+  uint8_t *counters; // shared by every copy of an inline function
+  uint8_t *watch;
+};
+
+struct AlleleConstructor {
+  uint64_t priority;
+  void (*run)(void);
+};
+
+struct AlleleThreadLocal {
+  void *(*address)(void);
+  uint64_t size;
+};
+
+struct AlleleUnit {
+  uint64_t version;
+  const char *interface;
+  uint64_t interfaceSize;
+  const AlleleThunk *thunks;
+  const char *code; // the encoded model::Code
+  uint64_t codeSize;
+  const struct AlleleFunction *functions; // parallel to Code::functions
+  const void *const *imports;             // parallel to Code::imports; null where the link left it undefined
+  /// Taken out of llvm.global_ctors, so that only a sandboxed worker runs them.
+  const struct AlleleConstructor *constructors;
+  uint64_t constructorCount;
+  const struct AlleleThreadLocal *threadLocals;
+  uint64_t threadLocalCount;
+};
+
+enum AlleleCheck {
+  AlleleCheckSignedOverflow,
+  AlleleCheckDivision, // by zero, or of the minimum by -1
+  AlleleCheckShift,
+  AlleleCheckIndex,
+  AlleleCheckPointerUse, // null or misaligned
+  AlleleCheckPointerOverflow,
+  AlleleCheckNullArgument,
+  AlleleCheckFloatCast,
+  AlleleCheckInvalidValue, // a bool or an enum outside its range
+  AlleleCheckUnreachable,  // including a missing return
+  AlleleCheckOther,
+};
+
+/// Decremented at each function entry and loop back edge; below zero, the code calls __allele_out_of_fuel.
+extern int64_t __allele_fuel;
+/// What an uninitialised local holds. Replays vary it to expose results that depend on one.
+extern uint8_t __allele_fill;
+/// The operands of the latest comparison whose result became a value, as in `return a == b`.
+extern uint64_t __allele_carried[2];
+
+__attribute__((noreturn)) void __allele_out_of_fuel(void);
+__attribute__((noreturn)) void __allele_check_failed(uint32_t check);
+
+// Branch-distance hooks. `site` is the address of the site's watch byte. Integers are extended to 64 bits.
+void __allele_compare_signed(const uint8_t *site, int64_t lhs, int64_t rhs);
+void __allele_compare_unsigned(const uint8_t *site, uint64_t lhs, uint64_t rhs);
+void __allele_compare_floating(const uint8_t *site, double lhs, double rhs);
+void __allele_compare_carried(const uint8_t *site);
+void __allele_switch(const uint8_t *site, int64_t value);
+
+/// Called as one of the subject's own destructors returns: pools hide that from the heap checks.
+void __allele_destroyed(const void *object);
+
+// The environment as input. An emitted suite's support code defines the same functions.
+void allele_set_stdin(const char *data, size_t size);
+/// Creates the file in the scratch folder, and returns `name`.
+const char *allele_write_file(const char *name, const char *data, size_t size);
+/// Returns a FILE * open for reading and writing, at the start of a file that holds `data`.
+void *allele_open_stream(const char *data, size_t size);
+/// Opens or creates the file for reading and writing. A test's descriptors count up from 100.
+int allele_open_descriptor(const char *name);
+/// Makes the subject's nth malloc, calloc or realloc from now fail, once. The first is 1; 0 fails none.
+void allele_fail_allocation(unsigned nth);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,1 @@
+allele_library(app allele_exec allele_search allele_oracle allele_writer allele_options)

@@ -1,0 +1,1 @@
+allele_library(exec allele_contracts allele_probes)

@@ -1,0 +1,1 @@
+allele_library(model allele_abi)

@@ -1,0 +1,104 @@
+// What the probes of one translation unit mean: the pass's view. Paths are absolute and normalised.
+#pragma once
+
+#include "runtime/abi/Abi.h"
+#include "runtime/model/Graph.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace allele::model {
+
+/// What an Outcome's counter counts.
+enum class OutcomeKind : std::uint8_t {
+  Entry,  // calls of the function; always outcome 0
+  Branch, // one side of a branch region of llvm-cov's. A side that llvm-cov calls folded has no outcome.
+  Vector, // one MC/DC test vector of a Decision
+  Flag,   // one side of a comparison whose result is kept as a value; guides the search, and is not reported
+};
+
+struct Outcome {
+  OutcomeKind kind = OutcomeKind::Entry;
+  /// Branch only: with the function's file, line and column, and `side`, names the outcome in every copy and
+  /// instantiation of the function. It is the region's file (expansion) number and its four coordinates.
+  std::string region;
+  bool side = true;
+  /// In the function's own file. Inside a macro, it is the line that uses the macro.
+  std::uint32_t line = 0;
+  /// The condition's source text on one line, shortened past 100 bytes. A case's is "case 'K'" or "default".
+  std::string text;
+  std::optional<std::uint32_t> site;     // the comparison whose distance leads here
+  std::optional<std::int64_t> caseValue; // a switch's case, as __allele_switch would receive it
+  /// The Branch outcomes that it is directly control dependent on, or the Entry. Any one of them leads here.
+  std::vector<std::uint32_t> parents;
+};
+
+/// Which hook of Abi.h a site calls.
+enum class SiteKind : std::uint8_t { Signed, Unsigned, Floating, Carried, Switch };
+
+struct Site {
+  SiteKind kind = SiteKind::Signed;
+  std::uint8_t width = 0; // of the operands in bytes, before integer promotion
+  bool isEquality = false;
+  /// Set for a safety check, which has no counters. Its operands are equal at the edge of failure.
+  std::optional<AlleleCheck> check;
+  std::uint32_t line = 0;
+};
+
+/// A boolean expression of several conditions, as llvm-cov's MC/DC sees it.
+struct Decision {
+  struct Vector {
+    std::uint32_t outcome = 0;
+    std::string values; // per condition: 'T', 'F', or '-' where short-circuited
+    bool result = false;
+  };
+  struct Condition {
+    std::string text;
+    bool isConstant = false;
+  };
+
+  std::string region; // like Outcome::region
+  std::uint32_t line = 0;
+  std::vector<Condition> conditions;
+  std::vector<Vector> vectors;
+};
+
+/// A function of the subject's that llvm-cov would report on.
+struct Function {
+  /// The linker's name; with internal linkage, followed by '@' and the unit's source.
+  std::string key;
+  std::string name; // qualified, without parameters
+  std::string file;
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+  /// False if the compiler emitted no code for it: its outcomes count in totals, but have no counters.
+  bool isEmitted = true;
+  std::vector<Outcome> outcomes; // one counter each, in order
+  std::vector<Site> sites;       // one watch byte each, in order
+  std::vector<Decision> decisions;
+
+  // Seeds for the search: what it compares with, and the literals and constant tables that it uses.
+  std::vector<std::int64_t> integers;
+  std::vector<double> reals;
+  std::vector<std::string> strings;
+};
+
+/// A function or variable that the unit uses and does not define, other than the C and C++ runtimes'.
+struct Import {
+  std::string symbol;
+  std::string name;
+};
+
+struct Code {
+  std::vector<Function> functions;
+  std::vector<Import> imports;
+  Graph graph;
+};
+
+std::string encode(const Code &code);
+Code decodeCode(std::string_view bytes);
+
+} // namespace allele::model

@@ -1,0 +1,20 @@
+#include "runtime/model/Program.h"
+
+#include <algorithm>
+
+namespace allele::model {
+
+bool Program::sees(UnitId unit, const std::string &file) const {
+  return units[unit].source == file || std::ranges::count(units[unit].headers, file, &Header::path) != 0;
+}
+
+std::optional<std::uint64_t> Program::baseOffset(TypeId derived, TypeId base) const {
+  if (derived == base)
+    return 0;
+  for (const Base &candidate : types[derived].bases)
+    if (candidate.type == base)
+      return candidate.offset;
+  return std::nullopt;
+}
+
+} // namespace allele::model

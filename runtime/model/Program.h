@@ -1,0 +1,105 @@
+// The whole subject: the models of all its units, linked. It knows no addresses.
+#pragma once
+
+#include "runtime/model/Code.h"
+#include "runtime/model/Interface.h"
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace allele::model {
+
+enum class FunctionId : std::uint32_t {};
+enum class GoalId : std::uint32_t {};
+/// The offset of a byte in the counters section.
+enum class CounterId : std::uint32_t {};
+/// The offset of a byte in the watch section.
+enum class SiteId : std::uint32_t {};
+
+/// An Outcome as the source has it: copies and instantiations of a function share their goals.
+struct Goal {
+  OutcomeKind kind = OutcomeKind::Entry;
+  FunctionId function = kNo<FunctionId>; // the first copy
+  std::uint32_t outcome = 0;             // in that copy
+  std::vector<CounterId> counters;       // empty if no copy was emitted
+  std::vector<SiteId> sites;
+  std::vector<GoalId> parents;
+};
+
+struct LinkedFunction : Function {
+  std::vector<GoalId> goals; // parallel to `outcomes`
+  VertexId vertex = kNo<VertexId>;
+};
+
+struct LinkedSite : Site {
+  FunctionId function = kNo<FunctionId>; // unset for padding between functions
+  std::vector<GoalId> goals;
+};
+
+/// A condition of a Decision, with the pairs of Vector goals that show its independent effect.
+struct McdcCondition {
+  FunctionId function = kNo<FunctionId>;
+  std::uint32_t decision = 0;
+  std::uint32_t condition = 0;
+  std::vector<std::pair<GoalId, GoalId>> pairs;
+};
+
+/// How a test can get at a callable, or at the inside of a type.
+enum class Access : std::uint8_t {
+  Header,   // part of the API, through a public header
+  Source,   // part of the API of a source that has no header: the test includes that source
+  Internal, // not part of the API: the test includes a source that sees it
+  None,     // not at all
+};
+
+struct LinkedCallable : Callable {
+  Access access = Access::None;
+  std::string header;                    // the public header to include, for Access::Header; may be empty
+  FunctionId function = kNo<FunctionId>; // what it runs, if that has probes
+  CallableId local = kNo<CallableId>;    // its index among its unit's thunks
+};
+
+struct LinkedType : Type {
+  Access access = Access::Header;
+  std::string header;
+};
+
+struct Program {
+  Table<UnitId, Unit> units;
+  Table<TypeId, LinkedType> types;
+  Table<CallableId, LinkedCallable> callables;
+  std::vector<Helper> helpers;
+  std::vector<Skipped> skipped;
+  /// What the subject uses and nothing defines. A Helper with the same symbol is its stub.
+  std::vector<Import> undefined;
+
+  Table<FunctionId, LinkedFunction> functions;
+  Table<GoalId, Goal> goals;
+  Table<CounterId, GoalId> goalOfCounter; // unset for padding
+  Table<SiteId, LinkedSite> sites;
+  std::vector<McdcCondition> conditions;
+  Graph graph;
+
+  const Outcome &outcomeOf(GoalId goal) const {
+    return functions[goals[goal].function].outcomes[goals[goal].outcome];
+  }
+  /// Whether a test that includes `unit`'s source sees what `file` declares.
+  bool sees(UnitId unit, const std::string &file) const;
+  /// Where `base` lies inside `derived`: 0 if they are the same type, nothing if they are unrelated.
+  std::optional<std::uint64_t> baseOffset(TypeId derived, TypeId base) const;
+};
+
+constexpr bool isScalar(TypeKind kind) {
+  return kind == TypeKind::Bool || kind == TypeKind::Integer || kind == TypeKind::Floating ||
+         kind == TypeKind::Enum;
+}
+
+/// Whether the subject declares it, as opposed to the plugin making it up.
+constexpr bool isSubjects(CallableKind kind) {
+  return kind <= CallableKind::Main;
+}
+
+} // namespace allele::model

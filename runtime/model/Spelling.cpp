@@ -1,0 +1,57 @@
+#include "runtime/model/Spelling.h"
+
+#include <cctype>
+
+namespace allele::model {
+namespace {
+
+bool isDigit(char c) {
+  return std::isdigit(static_cast<unsigned char>(c)) != 0;
+}
+
+/// `before` and `after` are the pattern's text on either side of the argument.
+std::string spellDereferenced(const std::string &pointer, std::string_view before, std::string_view after) {
+  const bool standsAlone = (before.empty() || before.ends_with('(') || before.ends_with(' ')) &&
+                           !after.starts_with('[') && !after.starts_with('(') && !after.starts_with("++") &&
+                           !after.starts_with("--") && !after.starts_with("->");
+  return standsAlone ? "*" + pointer : "(*" + pointer + ")";
+}
+
+} // namespace
+
+std::string spellCall(const Callable &callable, std::span<const Argument> arguments) {
+  const std::string_view pattern = callable.pattern;
+  std::string text;
+  for (std::size_t at = 0; at < pattern.size();) {
+    if (pattern[at] != '$' || at + 1 == pattern.size() || !isDigit(pattern[at + 1])) {
+      text += pattern[at++];
+      continue;
+    }
+    std::size_t index = 0;
+    while (++at < pattern.size() && isDigit(pattern[at]))
+      index = index * 10 + (pattern[at] - '0');
+    if (index >= arguments.size()) {
+      if (text.ends_with(", "))
+        text.resize(text.size() - 2);
+    } else if (!arguments[index].needsDereference) {
+      text += arguments[index].text;
+    } else if (pattern.substr(at).starts_with('.')) {
+      text += arguments[index].text + "->";
+      ++at;
+    } else {
+      text += spellDereferenced(arguments[index].text, text, pattern.substr(at));
+    }
+  }
+  return text;
+}
+
+std::string declare(std::string_view declarator, std::string_view name) {
+  std::string text(declarator);
+  std::size_t at = text.rfind('$');
+  text.replace(at, 1, name);
+  if (name.empty() && at > 0 && text[at - 1] == ' ')
+    text.erase(at - 1, 1);
+  return text;
+}
+
+} // namespace allele::model

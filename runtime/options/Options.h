@@ -1,0 +1,53 @@
+// The options that `allele gen` and an instrumented binary share.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace CLI { // NOLINT(readability-identifier-naming)
+class App;
+}
+
+namespace allele::options {
+
+enum class Algorithm : std::uint8_t { DynaMosa, Random };
+enum class Ranking : std::uint8_t { Norm, Uniform };
+enum class Criterion : std::uint8_t { Branch, Mcdc, Fault };
+
+enum ExitStatus : std::uint8_t { Done = 0, BadInput = 2, Broken = 3 };
+
+struct Options {
+  std::optional<double> seconds;
+  std::optional<std::uint64_t> executions;
+  std::uint64_t seed = 1;
+  unsigned jobs = 0; // 0: every core that the process may use
+  std::filesystem::path out = "allele-tests";
+  std::vector<std::filesystem::path> api;
+  bool apiOnly = false;
+  std::vector<Criterion> criteria = {Criterion::Branch, Criterion::Mcdc, Criterion::Fault};
+  Algorithm algorithm = Algorithm::DynaMosa;
+  Ranking ranking = Ranking::Norm;
+  std::vector<std::filesystem::path> seeds;
+  std::optional<std::filesystem::path> rules; // default: rules.txt in `out`, if it is there
+  bool noSandbox = false;
+};
+
+/// Adds the one flag table to a command line.
+void addOptions(CLI::App &command, Options &options);
+/// The words that would set these options again.
+std::vector<std::string> toArguments(const Options &options);
+
+/// The command line of an instrumented binary: the shared options, and those that the driver uses on it.
+struct BinaryOptions : Options {
+  std::optional<std::filesystem::path> graph; // --graph FILE: write the dependency graph, and do no more
+  std::vector<std::string> linkFlags;         // --link-flag=FLAG: for the suite's link line, such as -lz
+  bool quiet = false;                         // --quiet: no summary; progress and errors still show
+};
+
+/// Prints help or the error itself, and then gives the status to exit with.
+std::optional<ExitStatus> parse(int argc, char **argv, BinaryOptions &options);
+
+} // namespace allele::options

@@ -1,0 +1,1 @@
+allele_library(oracle allele_contracts)

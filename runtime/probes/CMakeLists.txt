@@ -1,0 +1,1 @@
+allele_library(probes allele_abi allele_os)

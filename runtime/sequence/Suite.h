@@ -1,0 +1,94 @@
+// What the oracle hands to the writer: tests with what they were seen to do, and what went wrong.
+#pragma once
+
+#include "runtime/model/Program.h"
+#include "runtime/sequence/Test.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace allele::sequence {
+
+enum class ValueKind : std::uint8_t {
+  Scalar,   // `bits`
+  Null,     // a pointer
+  NotNull,  // a pointer
+  String,   // a pointer to char or unsigned char, or a char array, that holds `bytes` and a terminator
+  Text,     // a Text object that holds `bytes`
+  Elements, // an array of scalars of `type` that starts with `bytes`
+  SameAs,   // a pointer to the object of the node `other`
+};
+
+/// One fact that held after a call, in every replay.
+struct Observation {
+  /// The call itself, for its result; or a node that it was given and changed; or an earlier call's object.
+  NodeId subject = model::kNo<NodeId>;
+  /// What follows the subject's object to name the value: "", ".year", "[2].size". An array needs an index.
+  std::string path;
+  ValueKind kind = ValueKind::Scalar;
+  model::TypeId type = model::kNo<model::TypeId>;
+  bool isBitField = false;
+  Bits bits = 0;
+  std::string bytes;
+  NodeId other = model::kNo<NodeId>;
+
+  bool operator==(const Observation &) const = default;
+};
+
+struct CallRecord {
+  NodeId call = model::kNo<NodeId>;
+  bool threw = false;
+  /// The exception's type, if a test can name it.
+  std::string exception;
+  /// The call ended the process, with this status. It is the last.
+  std::optional<int> exitStatus;
+  std::vector<Observation> observations;
+
+  bool operator==(const CallRecord &) const = default;
+};
+
+/// A test ready to be written. Objects that calls return by value are destroyed in reverse order at its end.
+struct ObservedTest {
+  /// Normalised. It ends with the calls that inspect the state, then those that release what it owns.
+  Test test;
+  std::vector<CallRecord> calls; // parallel to test.steps
+  /// The call that the test is about, and the goals for which it is in the suite, the most telling first.
+  NodeId focus = model::kNo<NodeId>;
+  std::vector<model::GoalId> purpose;
+  std::vector<model::GoalId> covered;
+  /// It changes globals, or touches files, streams or the process: it needs a process and a folder of its own.
+  bool needsIsolation = false;
+  /// All that it printed to standard output, if that is short and stable.
+  std::optional<std::string> output;
+};
+
+struct Problem {
+  std::string kind; // "heap-buffer-overflow", "signed-overflow", "leak"
+  std::string file;
+  std::uint32_t line = 0;
+  std::string function;
+  /// Why it is probably misuse: the rule that the calls broke. Empty for a fault.
+  std::string rule;
+  /// Its calls have no observations. The last one fails, unless the problem is a leak.
+  ObservedTest reproducer;
+};
+
+struct Suite {
+  std::vector<ObservedTest> tests;
+  std::vector<Problem> faults;
+  std::vector<Problem> misuses;
+
+  std::uint64_t executions = 0;
+  double searchSeconds = 0;
+  std::uint64_t seed = 0;
+  /// Branch outcomes covered so far, against the search's seconds and executions.
+  struct Progress {
+    double seconds = 0;
+    std::uint64_t executions = 0;
+    std::uint32_t branches = 0;
+  };
+  std::vector<Progress> progress;
+};
+
+} // namespace allele::sequence
