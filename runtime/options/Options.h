@@ -33,10 +33,14 @@ struct Options {
   std::vector<std::filesystem::path> seeds;
   std::optional<std::filesystem::path> rules; // default: rules.txt in `out`, if it is there
   bool noSandbox = false;
+
+  bool operator==(const Options &) const = default;
 };
 
 /// Adds the one flag table to a command line.
 void addOptions(CLI::App &command, Options &options);
+/// Adds --seed alone, for a command that does not search.
+void addSeedOption(CLI::App &command, std::uint64_t &seed);
 /// The words that would set these options again.
 std::vector<std::string> toArguments(const Options &options);
 
@@ -49,5 +53,7 @@ struct BinaryOptions : Options {
 
 /// Prints help or the error itself, and then gives the status to exit with.
 std::optional<ExitStatus> parse(int argc, char **argv, BinaryOptions &options);
+/// The same, for any command line.
+std::optional<ExitStatus> parse(CLI::App &command, int argc, char **argv);
 
 } // namespace allele::options
