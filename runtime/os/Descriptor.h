@@ -1,7 +1,9 @@
 // An open file descriptor that closes with its owner.
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 
 namespace allele::os {
@@ -19,6 +21,10 @@ public:
 
   int number() const { return number_; }
   bool isOpen() const { return number_ >= 0; }
+
+  /// From the current position to the end. These two leave the cause of a failure in errno.
+  std::optional<std::string> readAll() const;
+  bool writeAll(std::string_view bytes) const;
 
 private:
   int number_ = -1;
