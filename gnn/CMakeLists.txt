@@ -1,0 +1,3 @@
+foreach(folder graph net tool)
+  add_subdirectory(${folder})
+endforeach()

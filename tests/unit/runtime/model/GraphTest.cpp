@@ -19,8 +19,7 @@ Graph readerOfCounter(const std::string &counterFile, bool writes) {
 TEST(Graph, MergesEqualKeysAndKeepsTheDefinitionAndTheWrite) {
   const Graph user = readerOfCounter("", false);
   Graph owner = readerOfCounter("/a.c", true);
-  owner.edges.push_back(
-      {EdgeKind::Calls, owner.vertices.add({VertexKind::Method, "main", "main"}), VertexId{1}});
+  owner.edges.push_back({EdgeKind::Calls, owner.vertices.add({.key = "main", .name = "main"}), VertexId{1}});
 
   const Graph merged = merge({&user, &owner, &user});
 

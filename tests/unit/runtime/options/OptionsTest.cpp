@@ -43,7 +43,7 @@ TEST(Options, SurviveBeingSpelledAndReadAgain) {
   given.algorithm = Algorithm::Random;
   given.ranking = Ranking::Uniform;
   given.seeds = {".."};
-  given.rules = __FILE__;
+  given.rules = "/proc/self/exe";
   given.noSandbox = true;
   EXPECT_TRUE(static_cast<const Options &>(accepted(toArguments(given))) == given);
   EXPECT_TRUE(static_cast<const Options &>(accepted(toArguments({}))) == Options());
@@ -70,7 +70,7 @@ TEST(Options, NameTheCauseOfARefusal) {
   EXPECT_THAT(refusal({"--time", "5s"}), HasSubstr("--time: '5s' is not a number"));
   EXPECT_THAT(refusal({"--algorithm", "luck"}), HasSubstr("'luck' is not one of dynamosa, random"));
   EXPECT_THAT(refusal({"--api", "no-such.h"}), HasSubstr("no-such.h"));
-  EXPECT_THAT(refusal({"--out", __FILE__}), HasSubstr("is not a folder"));
+  EXPECT_THAT(refusal({"--out", "/proc/self/exe"}), HasSubstr("is not a folder"));
   EXPECT_THAT(refusal({"--colour"}), HasSubstr("--colour"));
 }
 

@@ -1,0 +1,1 @@
+allele_library(graph allele_model)
