@@ -1,1 +1,1 @@
-allele_library(writer allele_sequence)
+allele_library(writer allele_sequence allele_os)

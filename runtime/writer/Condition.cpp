@@ -1,0 +1,194 @@
+#include "runtime/writer/Condition.h"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <span>
+
+namespace allele::writer {
+namespace {
+
+using Tokens = std::span<const std::string>;
+
+struct Relation {
+  std::string_view symbol;
+  std::string_view ifTrue;
+  std::string_view ifFalse;
+};
+
+constexpr Relation kRelations[] = {{"==", "Is", "IsNot"},     {"!=", "IsNot", "Is"},
+                                   {"<=", "AtMost", "Above"}, {">=", "AtLeast", "Below"},
+                                   {"<", "Below", "AtLeast"}, {">", "Above", "AtMost"}};
+
+/// Neither side of a comparison may crowd out the other.
+constexpr std::size_t kMostOperandWords = 4;
+
+Words tokenise(std::string_view text) {
+  Words tokens;
+  while (!text.empty()) {
+    std::size_t length = 1;
+    if (isIdentifierCharacter(text[0])) {
+      while (length < text.size() &&
+             (isIdentifierCharacter(text[length]) || (isDigit(text[0]) && text[length] == '.')))
+        ++length;
+    } else if (text[0] == '"' || text[0] == '\'') {
+      while (length < text.size() && text[length] != text[0])
+        length += text[length] == '\\' ? 2 : 1;
+      ++length;
+    } else if (std::string_view(" == != <= >= -> :: << >> && || ++ -- ")
+                   .find(" " + std::string(text.substr(0, 2)) + " ") != std::string_view::npos) {
+      length = 2;
+    }
+    if (text[0] != ' ')
+      tokens.emplace_back(text.substr(0, length));
+    text.remove_prefix(std::min(length, text.size()));
+  }
+  return tokens;
+}
+
+/// The position of the bracket that closes the one at `open`, or the last position.
+std::size_t closerOf(Tokens tokens, std::size_t open) {
+  int depth = 0;
+  for (std::size_t at = open; at < tokens.size(); ++at) {
+    depth += tokens[at] == "(" || tokens[at] == "[" ? 1 : tokens[at] == ")" || tokens[at] == "]" ? -1 : 0;
+    if (depth == 0)
+      return at;
+  }
+  return tokens.size() - 1;
+}
+
+char32_t decodeCharacter(std::string_view literal) {
+  if (literal.size() < 4 || literal[1] != '\\')
+    return literal.size() < 3 ? '\'' : static_cast<unsigned char>(literal[1]);
+  if (const std::size_t at = std::string_view("abtnvfr").find(literal[2]); at != std::string_view::npos)
+    return U'\a' + at;
+  std::uint32_t code = static_cast<unsigned char>(literal[2]);
+  const bool isHex = literal[2] == 'x';
+  std::from_chars(literal.data() + (isHex ? 3 : 2), literal.data() + literal.size(), code, isHex ? 16 : 8);
+  return code;
+}
+
+Words wordsOfNumber(std::string number) {
+  const bool isHex = number.starts_with("0x") || number.starts_with("0X");
+  number.erase(number.find_last_not_of(isHex ? "uUlL" : "uUlLfF") + 1);
+  if (!isHex && number.find('.') != std::string::npos && number.find_first_of("eE") == std::string::npos)
+    number.erase(number.find_last_not_of('0') + 1);
+  if (number.ends_with('.'))
+    number.pop_back();
+  if (number.find_first_not_of("0xX") == std::string::npos)
+    return {"Zero"};
+  return isHex ? Words{"0x" + number.substr(2)} : wordsOf(replaceAll(number, ".", "Point"));
+}
+
+Words wordsOfToken(const std::string &token) {
+  static const std::map<std::string, Words> named = {
+      {"NULL", {"Null"}}, {"nullptr", {"Null"}}, {"-", {"Minus"}}, {"+", {"Plus"}}, {"%", {"Mod"}},
+      {"/", {"Over"}},    {"this", {"This"}},    {"const", {}},    {"unsigned", {}}};
+  if (const auto found = named.find(token); found != named.end())
+    return found->second;
+  if (token[0] == '\'')
+    return wordsOf(characterName(decodeCharacter(token)));
+  return isDigit(token[0]) ? wordsOfNumber(token) : wordsOf(token);
+}
+
+/// Keeps what tells one operand from another: the last member of a chain, and a call's literal arguments.
+Words wordsOfOperand(Tokens tokens) {
+  Words words;
+  std::size_t chainStart = 0;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const std::string &token = tokens[at];
+    const bool followsName =
+        at > 0 && (isIdentifierCharacter(tokens[at - 1].back()) || tokens[at - 1] == "]");
+    if (token.ends_with("_cast")) {
+      while (at + 1 < tokens.size() && tokens[at + 1] != "(")
+        ++at;
+    } else if (token == "[") {
+      at = closerOf(tokens, at);
+    } else if (token == "(") {
+      const std::size_t closer = closerOf(tokens, at);
+      const bool isCast = !followsName && closer + 1 < tokens.size() &&
+                          (isIdentifierCharacter(tokens[closer + 1][0]) || tokens[closer + 1] == "(");
+      for (const std::string &argument : tokens.subspan(at, followsName ? closer - at : 0))
+        if (argument[0] == '"' || argument[0] == '\'')
+          std::ranges::copy(wordsOfToken(argument), std::back_inserter(words));
+      at = isCast || followsName ? closer : at;
+    } else if (token == "::" || token == "->" || token == ".") {
+      // "items.empty()" needs its object, but "parser->state" does not.
+      const bool isCall = token != "::" && at + 2 < tokens.size() && tokens[at + 2] == "(";
+      words.resize(isCall ? words.size() : std::min(chainStart, words.size()));
+    } else {
+      chainStart = isIdentifierCharacter(token[0]) ? words.size() : chainStart;
+      std::ranges::copy(wordsOfToken(token), std::back_inserter(words));
+    }
+  }
+  words.resize(std::min(words.size(), kMostOperandWords));
+  return words;
+}
+
+Words phrase(std::initializer_list<Words> parts) {
+  Words words;
+  for (const Words &part : parts)
+    words.insert(words.end(), part.begin(), part.end());
+  return words;
+}
+
+} // namespace
+
+Words wordsOfCondition(std::string_view text, bool side) {
+  const Words all = tokenise(text);
+  Tokens tokens = all;
+  if (text == "default")
+    return side ? Words{"By", "Default"} : Words{"For", "Named", "Case"};
+  if (isSwitchLabel(text))
+    return phrase({{side ? "For" : "Unless"}, wordsOfOperand(tokens.subspan(1))});
+
+  while (tokens.size() > 1) {
+    const bool isNegation =
+        tokens[0] == "!" && std::ranges::none_of(kRelations, [&](const Relation &relation) {
+          return tokens[1] != "(" && std::ranges::count(tokens, relation.symbol) != 0;
+        });
+    if (!isNegation && (tokens[0] != "(" || closerOf(tokens, 0) + 1 != tokens.size()))
+      break;
+    side = side != isNegation;
+    tokens = tokens.subspan(1, tokens.size() - (isNegation ? 1 : 2));
+  }
+
+  const bool hasTemplate = std::ranges::count(tokens, "<") != 0 && std::ranges::count(tokens, ">") != 0;
+  for (const Relation &relation : kRelations) {
+    const bool isSpaced = text.find(" " + std::string(relation.symbol) + " ") != std::string_view::npos;
+    for (std::size_t at = 0; at < tokens.size(); at = closerOf(tokens, at) + 1)
+      if (tokens[at] == relation.symbol && (isSpaced || !hasTemplate || relation.symbol.size() > 1))
+        return phrase({{"When"},
+                       wordsOfOperand(tokens.first(at)),
+                       wordsOf(side ? relation.ifTrue : relation.ifFalse),
+                       wordsOfOperand(tokens.subspan(at + 1))});
+  }
+  const Words words = wordsOfOperand(tokens);
+  return words.empty() ? words : phrase({{side ? "When" : "Unless"}, words});
+}
+
+bool isSwitchLabel(std::string_view text) {
+  return text == "default" || text.starts_with("case ");
+}
+
+std::string characterName(char32_t code) {
+  static const std::map<char32_t, std::string> names = {
+      {0, "Nul"},          {'\t', "Tab"},        {'\n', "Newline"},    {'\r', "CarriageReturn"},
+      {'\b', "Backspace"}, {'\f', "FormFeed"},   {' ', "Space"},       {'!', "Bang"},
+      {'"', "Quote"},      {'#', "Hash"},        {'$', "Dollar"},      {'%', "Percent"},
+      {'&', "Ampersand"},  {'\'', "Apostrophe"}, {'(', "OpenParen"},   {')', "CloseParen"},
+      {'*', "Star"},       {'+', "Plus"},        {',', "Comma"},       {'-', "Dash"},
+      {'.', "Dot"},        {'/', "Slash"},       {':', "Colon"},       {';', "Semicolon"},
+      {'<', "LessThan"},   {'=', "Equals"},      {'>', "GreaterThan"}, {'?', "QuestionMark"},
+      {'@', "At"},         {'[', "OpenBracket"}, {'\\', "Backslash"},  {']', "CloseBracket"},
+      {'^', "Caret"},      {'_', "Underscore"},  {'`', "Backtick"},    {'{', "OpenBrace"},
+      {'|', "Bar"},        {'}', "CloseBrace"},  {'~', "Tilde"}};
+  if (const auto found = names.find(code); found != names.end())
+    return found->second;
+  if (code >= 0x7F || code < ' ')
+    return code > 0x7F ? "NonAscii" : "Control";
+  const auto c = static_cast<char>(code);
+  return (isDigit(c) ? "Digit" : c >= 'a' ? "Lower" : "") + camelCase({{c}});
+}
+
+} // namespace allele::writer

@@ -1,0 +1,117 @@
+#include "runtime/writer/Preamble.h"
+
+#include "runtime/model/Spelling.h"
+#include "runtime/writer/SourceText.h"
+
+#include <algorithm>
+
+namespace allele::writer {
+namespace {
+
+using model::isSet;
+using model::Language;
+
+/// Renaming it by a macro would take away its implicit `return 0`.
+std::string renameMain(const model::Program &program, model::UnitId unit) {
+  const auto main = std::ranges::find(program.callables, model::CallableKind::Main, &model::Callable::kind);
+  if (main == program.callables.end())
+    return std::string("#define main ") + kSubjectMain + "\n";
+  std::vector<std::string> parameters;
+  for (const model::Slot &parameter : main->parameters)
+    parameters.push_back(model::declare(program.types[parameter.type].declarator, ""));
+  const std::string signature = "main(" + join(parameters, ", ") + ")";
+  return commentLine("The subject's main links under another name.", program.units[unit].language) +
+         model::declare(program.types[main->result.type].declarator, signature) + " __asm__(\"" +
+         kSubjectMain + "\");\n";
+}
+
+std::string includeSource(const Subject &subject, const Requirements &needs, const Flags &flags,
+                          bool isReproducer) {
+  const model::Program &program = subject.program;
+  std::string text = mainOf(program, needs.home) != nullptr ? renameMain(program, needs.home) : "";
+  const bool isMacro = text.starts_with('#');
+  text +=
+      subject.paths.includeLine(program.units[needs.home].source, flags) + (isMacro ? "#undef main\n" : "");
+  const std::set<std::string> macros = subject.vocabulary.intrusiveMacros(needs.home);
+  if (needs.language == Language::Cxx && !macros.empty() && (!isReproducer || !needs.includes.empty())) {
+    text += "\n// The headers below may use these names.\n";
+    for (const std::string &macro : macros)
+      text += "#undef " + macro + "\n";
+  }
+  return text;
+}
+
+/// In the order in which the subject includes them, in case one relies on another.
+std::string includeHeaders(const Subject &subject, const Requirements &needs, const Flags &flags) {
+  std::set<std::string> pending = needs.headers;
+  std::vector<std::string> ordered;
+  for (const model::Unit &unit : subject.program.units)
+    for (const model::Header &header : unit.headers)
+      if (pending.erase(header.path) != 0)
+        ordered.push_back(header.path);
+  ordered.insert(ordered.end(), pending.begin(), pending.end());
+
+  std::string text;
+  for (const std::string &header : ordered) {
+    const std::string line = subject.paths.includeLine(header, flags);
+    const bool needsLinkage = needs.language == Language::Cxx && isPlainC(subject.program, header);
+    text += needsLinkage ? "extern \"C\" {\n" + line + "}\n" : line;
+  }
+  return text;
+}
+
+std::string includeStandard(const Requirements &needs, const Flags &flags, bool isReproducer) {
+  std::set<std::string> includes = needs.includes;
+  if (needs.language == Language::C) {
+    const auto isC89 = [](const Flag &flag) {
+      return flag.option.starts_with("-std=") && (flag.option.ends_with("89") || flag.option.ends_with("90"));
+    };
+    // Old code declares malloc in its own way, and may call free without a declaration.
+    const bool isOldSource = isSet(needs.home) && std::ranges::any_of(flags, isC89);
+    if (isOldSource && includes.erase("<stdlib.h>") != 0)
+      includes.insert("<stddef.h>");
+    // The support header has NULL, NAN and INFINITY.
+    if (!isReproducer)
+      includes.erase("<math.h>");
+    if (!isReproducer && needs.helpers.empty())
+      includes.erase("<stddef.h>");
+  }
+  std::string text;
+  for (const std::string &include : includes)
+    text += "#include " + include + "\n";
+  return text;
+}
+
+std::string includeSupport(const Requirements &needs, bool isReproducer) {
+  std::string text;
+  if (!isReproducer && needs.language == Language::C)
+    text += "#include \"../support/c_test.h\"\n";
+  if (needs.usesEnvironment || (isReproducer && needs.isIsolated))
+    text += "#include \"../support/environment.h\"\n";
+  if (!isReproducer && needs.isIsolated)
+    text += "#include \"../support/isolation.h\"\n";
+  return text;
+}
+
+} // namespace
+
+std::string writePreamble(const Subject &subject, const Requirements &needs, bool isReproducer) {
+  const Flags flags = flagsOfTest(subject.program, needs);
+  // The source comes first, so that no header changes its meaning.
+  std::vector<std::string> blocks = {
+      isSet(needs.home) ? includeSource(subject, needs, flags, isReproducer) : "",
+      includeStandard(needs, flags, isReproducer),
+      !isReproducer && needs.language == Language::Cxx ? "#include <gtest/gtest.h>\n" : "",
+      includeHeaders(subject, needs, flags),
+      includeSupport(needs, isReproducer),
+  };
+  for (const std::uint32_t index : needs.helpers) {
+    const model::Helper &helper = subject.program.helpers[index];
+    const std::string &text = helper.symbol.empty() ? helper.text : helper.declaration;
+    blocks.push_back(text.ends_with('\n') ? text : text + "\n");
+  }
+  std::erase(blocks, "");
+  return join(blocks, "\n") + (blocks.empty() ? "" : "\n");
+}
+
+} // namespace allele::writer

@@ -1,0 +1,151 @@
+#include "runtime/writer/Report.h"
+
+#include <nlohmann/json.hpp>
+
+namespace allele::writer {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using model::GoalId;
+
+struct Count {
+  std::size_t total = 0;
+  std::size_t covered = 0;
+
+  void add(bool isCovered) {
+    ++total;
+    covered += isCovered ? 1 : 0;
+  }
+  Json json() const { return {{"total", total}, {"covered", covered}}; }
+};
+
+struct Figures {
+  Count branches;
+  Count conditions;
+  Count functions;
+  std::set<std::string> uncalled;
+
+  Json functionsJson() const {
+    return {{"total", functions.total}, {"called", functions.covered}, {"uncalled", uncalled}};
+  }
+};
+
+struct Coverage {
+  Figures all;
+  std::map<std::string, Figures> files;
+
+  std::array<Figures *, 2> of(const std::string &file) {
+    return {&all, file.empty() ? &elsewhere_ : &files[file]};
+  }
+
+private:
+  Figures elsewhere_;
+};
+
+void countFunctions(const model::Program &program, const sequence::Suite &suite,
+                    const std::set<GoalId> &covered, Coverage &coverage) {
+  std::set<model::CallableId> called;
+  for (const sequence::ObservedTest &observed : suite.tests)
+    for (const sequence::NodeId step : observed.test.steps)
+      called.insert(observed.test[step].callable);
+
+  // Variants of one function share its symbol.
+  std::map<std::string, const model::LinkedCallable *> api;
+  std::set<std::string> reached;
+  for (const model::CallableId id : program.callables.ids()) {
+    const model::LinkedCallable &callable = program.callables[id];
+    if (!model::isSubjects(callable.kind))
+      continue;
+    const std::string identity = (callable.symbol.empty() ? callable.key : callable.symbol) +
+                                 (callable.isExternal ? "" : "@" + callable.file);
+    if (callable.access == model::Access::Header || callable.access == model::Access::Source)
+      api.try_emplace(identity, &callable);
+    if (called.contains(id) || (model::isSet(callable.function) &&
+                                covered.contains(program.functions[callable.function].goals.front())))
+      reached.insert(identity);
+  }
+  for (const auto &[identity, callable] : api)
+    for (Figures *figures : coverage.of(callable->file)) {
+      figures->functions.add(reached.contains(identity));
+      if (!reached.contains(identity))
+        figures->uncalled.insert(callable->name);
+    }
+}
+
+Coverage measure(const model::Program &program, const sequence::Suite &suite) {
+  std::set<GoalId> covered;
+  for (const sequence::ObservedTest &observed : suite.tests)
+    covered.insert(observed.covered.begin(), observed.covered.end());
+
+  Coverage coverage;
+  for (const model::Unit &unit : program.units)
+    coverage.files[unit.source];
+  for (const GoalId goal : program.goals.ids())
+    if (program.goals[goal].kind == model::OutcomeKind::Branch)
+      for (Figures *figures : coverage.of(program.functions[program.goals[goal].function].file))
+        figures->branches.add(covered.contains(goal));
+  for (const model::McdcCondition &condition : program.conditions) {
+    const bool isShown = std::ranges::any_of(condition.pairs, [&](const auto &pair) {
+      return covered.contains(pair.first) && covered.contains(pair.second);
+    });
+    for (Figures *figures : coverage.of(program.functions[condition.function].file))
+      figures->conditions.add(isShown);
+  }
+  countFunctions(program, suite, covered, coverage);
+  return coverage;
+}
+
+Json problemJson(const sequence::Problem &problem) {
+  return {
+      {"kind", problem.kind}, {"file", problem.file}, {"line", problem.line}, {"function", problem.function}};
+}
+
+} // namespace
+
+std::string writeReport(const Project &project, const model::Program &program, const sequence::Suite &suite) {
+  const Coverage coverage = measure(program, suite);
+  Json report = {
+      {"version", 1},
+      {"seed", suite.seed},
+      {"executions", suite.executions},
+      {"search_seconds", suite.searchSeconds},
+      {"criteria", {{"branch", coverage.all.branches.json()}, {"mcdc", coverage.all.conditions.json()}}},
+      {"functions", coverage.all.functionsJson()}};
+  for (const char *list :
+       {"files", "faults", "misuses", "skipped", "sources", "programs", "tests", "progress"})
+    report[list] = Json::array();
+
+  for (const auto &[path, figures] : coverage.files) {
+    Json branches = figures.branches.json();
+    branches["infeasible"] = 0;
+    report["files"].push_back({{"path", path},
+                               {"branches", branches},
+                               {"mcdc", figures.conditions.json()},
+                               {"functions", figures.functionsJson()}});
+  }
+  for (std::size_t index = 0; index < suite.faults.size(); ++index) {
+    Json &fault = report["faults"].emplace_back(problemJson(suite.faults[index]));
+    fault["reproducer"] = project.reproducers[index].name;
+    fault["source"] = project.reproducers[index].sources.front().path;
+  }
+  for (const sequence::Problem &misuse : suite.misuses)
+    report["misuses"].emplace_back(problemJson(misuse))["rule"] = misuse.rule;
+  for (const auto &[name, file, line, reason] : program.skipped)
+    report["skipped"].push_back({{"name", name}, {"file", file}, {"line", line}, {"reason", reason}});
+  for (const model::Unit &unit : program.units)
+    report["sources"].push_back(unit.source);
+  for (const Executable &executable : project.programs)
+    report["programs"].push_back(executable.name);
+  for (const TestEntry &test : project.tests)
+    report["tests"].push_back({{"name", test.name},
+                               {"program", test.program},
+                               {"file", test.file},
+                               {"first_line", test.firstLine},
+                               {"last_line", test.lastLine},
+                               {"statements", test.statements}});
+  for (const auto &[seconds, executions, branches] : suite.progress)
+    report["progress"].push_back({{"seconds", seconds}, {"executions", executions}, {"branches", branches}});
+  return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+} // namespace allele::writer

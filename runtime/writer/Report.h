@@ -1,0 +1,10 @@
+// The suite's report.json. docs/suite.md lists its fields.
+#pragma once
+
+#include "runtime/writer/Project.h"
+
+namespace allele::writer {
+
+std::string writeReport(const Project &project, const model::Program &program, const sequence::Suite &suite);
+
+} // namespace allele::writer

@@ -1,0 +1,110 @@
+#include "runtime/writer/Requirements.h"
+
+#include "runtime/writer/TestBody.h"
+
+#include <algorithm>
+
+namespace allele::writer {
+namespace {
+
+using model::isSet;
+using model::Language;
+
+void addHelper(Requirements &needs, std::uint32_t helper) {
+  if (std::ranges::count(needs.helpers, helper) == 0)
+    needs.helpers.push_back(helper);
+}
+
+void addHeader(const model::Program &program, Requirements &needs, const std::string &header) {
+  if (!header.empty() && !(isSet(needs.home) && program.sees(needs.home, header)))
+    needs.headers.insert(header);
+}
+
+void addType(const model::Program &program, Requirements &needs, model::TypeId id) {
+  for (; isSet(id); id = program.types[id].element) {
+    const model::LinkedType &type = program.types[id];
+    needs.includes.insert(type.includes.begin(), type.includes.end());
+    if (!isSet(needs.home) || !program.sees(needs.home, type.definedIn))
+      addHeader(program, needs, type.header);
+  }
+}
+
+void addCallable(const model::Program &program, Requirements &needs, const model::LinkedCallable &callable) {
+  const auto isSeen = [&](const std::string &file) {
+    return isSet(needs.home) && program.sees(needs.home, file);
+  };
+  if (std::ranges::none_of(callable.declaredIn, isSeen))
+    addHeader(program, needs, callable.header);
+  needs.includes.insert(callable.includes.begin(), callable.includes.end());
+  addType(program, needs, callable.result.type);
+  for (const model::Slot &parameter : callable.parameters)
+    addType(program, needs, parameter.type);
+  for (const std::uint32_t index : callable.helpers) {
+    const model::Helper &helper = program.helpers[index];
+    addHelper(needs, index);
+    needs.includes.insert(helper.includes.begin(), helper.includes.end());
+  }
+  if (model::isSubjects(callable.kind) && !isSet(needs.home))
+    needs.units.insert(callable.unit);
+  needs.isInternal |= callable.access == model::Access::Internal;
+  if (callable.kind == model::CallableKind::Environment) {
+    needs.usesEnvironment = true;
+    needs.failsAllocations |= callable.name == "allele_fail_allocation";
+  }
+}
+
+} // namespace
+
+void Requirements::merge(const Requirements &other) {
+  units.insert(other.units.begin(), other.units.end());
+  headers.insert(other.headers.begin(), other.headers.end());
+  includes.insert(other.includes.begin(), other.includes.end());
+  for (const std::uint32_t helper : other.helpers)
+    addHelper(*this, helper);
+  isInternal |= other.isInternal;
+  isIsolated |= other.isIsolated;
+  usesEnvironment |= other.usesEnvironment;
+  failsAllocations |= other.failsAllocations;
+}
+
+Requirements requirementsOf(const model::Program &program, const sequence::ObservedTest &observed) {
+  Requirements needs{.home = observed.test.home, .isIsolated = runsIsolated(observed)};
+  for (const sequence::Node &node : observed.test.nodes) {
+    addType(program, needs, node.type);
+    if (node.kind == sequence::NodeKind::Call)
+      addCallable(program, needs, program.callables[node.callable]);
+  }
+  for (const sequence::CallRecord &record : observed.calls) {
+    const auto thrown = std::ranges::find(program.types, record.exception + " $", &model::Type::declarator);
+    if (thrown != program.types.end())
+      addType(program, needs, static_cast<model::TypeId>(thrown - program.types.begin()));
+  }
+
+  if (isSet(needs.home)) {
+    needs.units = {needs.home};
+    needs.language = program.units[needs.home].language;
+    return needs;
+  }
+  if (needs.units.empty())
+    needs.units.insert(focusOf(program, observed).unit);
+  const auto isC = [&](model::UnitId unit) { return program.units[unit].language == Language::C; };
+  if (std::ranges::all_of(needs.units, isC) &&
+      std::ranges::any_of(needs.headers,
+                          [&](const std::string &header) { return isPlainC(program, header); }))
+    needs.language = Language::C;
+  return needs;
+}
+
+const model::LinkedCallable &focusOf(const model::Program &program, const sequence::ObservedTest &observed) {
+  const sequence::NodeId focus = isSet(observed.focus) ? observed.focus : observed.test.steps.back();
+  return program.callables[observed.test[focus].callable];
+}
+
+bool isPlainC(const model::Program &program, const std::string &header) {
+  return std::ranges::any_of(program.units, [&](const model::Unit &unit) {
+    const auto found = std::ranges::find(unit.headers, header, &model::Header::path);
+    return unit.language == Language::C && found != unit.headers.end() && !found->supportsCxx;
+  });
+}
+
+} // namespace allele::writer

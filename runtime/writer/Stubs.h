@@ -1,0 +1,11 @@
+// Definitions for what the subject uses and does not define.
+#pragma once
+
+#include "runtime/writer/Preamble.h"
+#include "runtime/writer/Project.h"
+
+namespace allele::writer {
+
+void addStubs(Project &project, const Subject &subject);
+
+} // namespace allele::writer

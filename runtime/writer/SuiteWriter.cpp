@@ -1,0 +1,40 @@
+#include "runtime/writer/SuiteWriter.h"
+
+#include "runtime/writer/BuildScript.h"
+#include "runtime/writer/Problems.h"
+#include "runtime/writer/Readme.h"
+#include "runtime/writer/Report.h"
+#include "runtime/writer/Stubs.h"
+#include "runtime/writer/TestBody.h"
+#include "runtime/writer/TestFiles.h"
+
+namespace allele::writer {
+
+void checkOutputFolder(const std::filesystem::path &out) {
+  OutputFolder(out).check();
+}
+
+void writeSuite(const model::Program &program, const sequence::Suite &suite, const Settings &settings) {
+  const Subject subject{program, Vocabulary(program), Paths(settings.out)};
+  Project project;
+  project.files["rules.txt"] = settings.rules;
+  addTests(project, subject, suite.tests);
+  addStubs(project, subject);
+  addReproducers(project, subject, suite.faults);
+  addMisuses(project, subject, suite.misuses);
+  project.files["CMakeLists.txt"] = writeBuildScript(project, subject, settings.linkFlags);
+  project.files["README.md"] = writeReadme(project, program, suite);
+  project.files["report.json"] = writeReport(project, program, suite);
+  OutputFolder(settings.out).replace(project.files);
+}
+
+std::string renderTest(const model::Program &program, const sequence::Test &test) {
+  const sequence::ObservedTest observed{.test = sequence::normalized(test)};
+  if (observed.test.steps.empty())
+    return "";
+  return writeBody(program, Vocabulary(program), observed,
+                   styleOf(program, requirementsOf(program, observed), true))
+      .text;
+}
+
+} // namespace allele::writer

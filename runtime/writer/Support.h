@@ -1,0 +1,13 @@
+// The code in support/, which a suite gets as far as it needs it.
+#pragma once
+
+#include "runtime/writer/Project.h"
+
+namespace allele::writer {
+
+constexpr const char *kAllocationSupport = "support/allocation.c";
+
+/// Adds what one of the executable's sources needs, to it and to the project's files.
+void addSupport(Project &project, Executable &executable, const Requirements &needs, bool isReproducer);
+
+} // namespace allele::writer

@@ -1,0 +1,156 @@
+#include "runtime/writer/TestFiles.h"
+
+#include "runtime/writer/SourceText.h"
+#include "runtime/writer/Support.h"
+#include "runtime/writer/TestBody.h"
+#include "runtime/writer/Title.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace allele::writer {
+namespace {
+
+using model::isSet;
+
+constexpr std::size_t kMostTests = 120;
+/// A C++ file costs seconds to compile whatever it holds, so smaller groups than this share one.
+constexpr std::size_t kFewestTests = 30;
+
+struct Entry {
+  const sequence::ObservedTest *observed = nullptr;
+  const model::LinkedCallable *focus = nullptr;
+  Requirements needs;
+  Title title;
+};
+
+/// Tests with equal keys may share a file.
+struct GroupKey {
+  bool isInternal = false;
+  std::string origin; // the subject's file that names the group; empty for the leftovers of several
+  model::UnitId home = model::kNo<model::UnitId>;
+  model::Language language = model::Language::Cxx;
+  Flags flags;
+
+  auto operator<=>(const GroupKey &) const = default;
+};
+
+using Groups = std::map<GroupKey, std::vector<Entry>>;
+
+/// In the order of the subject's source, which is also the order in which they take their names.
+std::vector<Entry> entriesOf(const Subject &subject, const std::vector<sequence::ObservedTest> &tests) {
+  const model::Program &program = subject.program;
+  std::vector<Entry> entries;
+  entries.reserve(tests.size());
+  for (const sequence::ObservedTest &observed : tests)
+    entries.push_back({&observed, &focusOf(program, observed), requirementsOf(program, observed), {}});
+  std::ranges::sort(entries, {}, [&](const Entry &entry) {
+    const std::vector<model::GoalId> &purpose = entry.observed->purpose;
+    return std::tuple(entry.needs.isInternal, std::string_view(entry.focus->file), entry.focus->line,
+                      purpose.empty() ? 0 : program.outcomeOf(purpose.front()).line, entry.observed);
+  });
+  std::set<std::string> taken;
+  for (Entry &entry : entries)
+    entry.title = claimTitle(program, subject.vocabulary, *entry.observed, taken);
+  return entries;
+}
+
+Groups group(const model::Program &program, std::vector<Entry> entries) {
+  Groups groups;
+  for (Entry &entry : entries) {
+    const Requirements &needs = entry.needs;
+    const std::string &file = entry.focus->file.empty() ? entry.focus->header : entry.focus->file;
+    const std::string origin = plainStem(isSet(needs.home) ? program.units[needs.home].source : file);
+    groups[{needs.isInternal, origin, needs.home, needs.language, flagsOfTest(program, needs)}].push_back(
+        std::move(entry));
+  }
+
+  std::map<GroupKey, std::vector<GroupKey>> small;
+  for (const auto &[key, members] : groups) {
+    GroupKey shared = key;
+    shared.origin.clear();
+    if (!isSet(key.home) && members.size() < kFewestTests)
+      small[shared].push_back(key);
+  }
+  for (const auto &[shared, keys] : small)
+    for (const GroupKey &key : keys.size() > 1 ? keys : std::vector<GroupKey>()) {
+      std::ranges::move(groups[key], std::back_inserter(groups[shared]));
+      groups.erase(key);
+    }
+  return groups;
+}
+
+/// Brings the tests of each suite together, where its first one is.
+void gatherSuites(std::vector<Entry> &entries) {
+  std::map<std::string, std::size_t> ranks;
+  std::multimap<std::size_t, Entry> ranked;
+  for (Entry &entry : entries) {
+    const std::size_t rank = ranks.try_emplace(entry.title.suite, ranks.size()).first->second;
+    ranked.emplace(rank, std::move(entry));
+  }
+  std::ranges::move(ranked | std::views::values, entries.begin());
+}
+
+std::size_t lineCount(const std::string &text) {
+  return std::ranges::count(text, '\n');
+}
+
+void addFile(Project &project, const Subject &subject, Executable &program, const std::string &path,
+             std::span<const Entry> entries) {
+  Requirements needs = entries.front().needs;
+  const Style style = styleOf(subject.program, needs, false);
+  std::vector<TestBody> bodies;
+  for (const Entry &entry : entries) {
+    bodies.push_back(writeBody(subject.program, subject.vocabulary, *entry.observed, style));
+    needs.merge(entry.needs);
+    needs.includes.merge(bodies.back().includes);
+  }
+
+  std::string text = commentLine("Regression tests written by Allele. They record what the code does today.",
+                                 needs.language) +
+                     writePreamble(subject, needs, false);
+  std::size_t lines = lineCount(text);
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    const Title &title = entries[index].title;
+    std::string test;
+    for (const std::string &line : title.comment)
+      test += commentLine(line, needs.language);
+    const bool fits = title.fullName().size() <= 91;
+    test += "TEST(" + title.suite + (fits ? ", " : ",\n     ") + title.name + ") {\n" + bodies[index].text +
+            "}\n";
+    project.tests.push_back(
+        {title.fullName(), program.name, path, lines + 1, lines + lineCount(test), bodies[index].statements});
+    lines += lineCount(test) + 1;
+    text += test + "\n";
+  }
+  text.pop_back();
+
+  project.files[path] = text;
+  program.sources.push_back({path, flagsOfTest(subject.program, needs)});
+  addSupport(project, program, needs, false);
+}
+
+} // namespace
+
+void addTests(Project &project, const Subject &subject, const std::vector<sequence::ObservedTest> &tests) {
+  std::set<std::string> taken;
+  for (auto &[key, entries] : group(subject.program, entriesOf(subject, tests))) {
+    const std::string folder = key.isInternal ? "internal" : "api";
+    if (project.programs.empty() || project.programs.back().name != folder + "_tests")
+      project.programs.push_back({.name = folder + "_tests"});
+
+    gatherSuites(entries);
+    // A program can include a source only once.
+    const std::size_t parts = isSet(key.home) ? 1 : (entries.size() + kMostTests - 1) / kMostTests;
+    for (std::size_t part = 0; part < parts; ++part) {
+      const std::string stem = folder + "/" + (key.origin.empty() ? "other" : key.origin) +
+                               (parts > 1 ? "_" + std::to_string(part + 1) : "");
+      const std::size_t first = entries.size() * part / parts;
+      addFile(project, subject, project.programs.back(),
+              claimName(stem, taken) + "_test" + extensionOf(key.language),
+              std::span(entries).subspan(first, entries.size() * (part + 1) / parts - first));
+    }
+  }
+}
+
+} // namespace allele::writer
