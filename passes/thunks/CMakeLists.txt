@@ -1,1 +1,1 @@
-allele_library(thunks allele_ast)
+allele_library(thunks allele_ast allele_os)
