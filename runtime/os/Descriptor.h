@@ -21,6 +21,8 @@ public:
 
   int number() const { return number_; }
   bool isOpen() const { return number_ >= 0; }
+  /// The caller must close it.
+  int release() { return std::exchange(number_, -1); }
 
   /// From the current position to the end. These two leave the cause of a failure in errno.
   std::optional<std::string> readAll() const;

@@ -40,11 +40,11 @@ enum class Ending : std::uint8_t {
 enum Effect : std::uint16_t {
   UsedFiles = 1 << 0,
   ReadStdin = 1 << 1,
-  WroteOutput = 1 << 2,     // to standard output or error
-  ChangedProcess = 1 << 3,  // anything else that outlives a test: signal handlers, locale, environment, atexit
-  ChangedGlobals = 1 << 4,  // found only by an audit
-  UsedChance = 1 << 5,      // the clock, random numbers, the process id, threads: differs between runs
-  CalledMalloc = 1 << 6,    // malloc, calloc or realloc, which allele_fail_allocation can fail
+  WroteOutput = 1 << 2,    // to standard output or error
+  ChangedProcess = 1 << 3, // anything else that outlives a test: signal handlers, locale, environment, atexit
+  ChangedGlobals = 1 << 4, // found only by an audit
+  UsedChance = 1 << 5,     // the clock, random numbers, the process id, threads: differs between runs
+  CalledMalloc = 1 << 6,   // malloc, calloc or realloc, which allele_fail_allocation can fail
   FailedAllocation = 1 << 7 // and it did
 };
 
@@ -75,15 +75,16 @@ struct RunResult {
   const char *detail = ""; // static text
 };
 
-/// Prepares the process, which must be sandboxed already and have one thread: memory, signals, standard streams,
-/// `scratch` as the working folder. Runs the subject's static constructors, and remembers the state that they
-/// leave. Then calls `work` on the stack that tests use, with how the constructors ended.
+/// Prepares the process, which must be sandboxed already and have one thread: memory, signals, standard
+/// streams, `scratch` as the working folder. Runs the subject's static constructors, and remembers the state
+/// that they leave. Then calls `work` with how the constructors ended.
 void start(std::span<const AlleleUnit> units, const std::filesystem::path &scratch,
            void (*work)(const RunResult &constructors, void *context), void *context);
 
-/// Restores the remembered state, then runs `body` as subject code: operator new draws on the subject's heap, so
-/// `body` must not grow the runtime's own containers except under a Pause. It may be abandoned at any point, with
-/// no destructors run. The heap stays as the run left it until the next run. Counters are not touched.
+/// Restores the remembered state, then runs `body` as subject code, on a stack of its own: operator new draws
+/// on the subject's heap, so `body` must not grow the runtime's own containers except under a Pause. It may
+/// be abandoned at any point, with no destructors run. The heap stays as the run left it until the next run.
+/// Counters are not touched.
 const RunResult &run(const RunOptions &options, void (*body)(void *context), void *context);
 
 /// While one lives inside a run, allocations and system calls are the runtime's own again.
@@ -93,9 +94,13 @@ public:
   ~Pause();
   Pause(const Pause &) = delete;
   Pause &operator=(const Pause &) = delete;
+
+private:
+  bool wasSubject_;
 };
 
 /// The effects of the current run so far. The caller may clear bits, to see what one call does.
+/// Call it anew for each look: it notices what is waiting in the buffer of standard output.
 std::uint16_t &effects();
 
 /// What the latest run printed to standard output, up to 4 KB; a longer output gives one byte more.
