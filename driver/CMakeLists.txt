@@ -1,0 +1,3 @@
+foreach(folder project verify cli)
+  add_subdirectory(${folder})
+endforeach()

@@ -42,12 +42,8 @@ int main(int argc, char **argv) try {
   CLI::App command("Ranks the variables of a dependency graph with a graph autoencoder, and prints JSON.");
   command.add_option("GRAPH", path, "The graph, as `allele rank --graph` writes it")->required();
   options::addSeedOption(command, seed);
-  command.add_option("--epochs", epochs, "Steps of training")
-      ->check(CLI::Range(1, 1'000'000))
-      ->capture_default_str();
-  command.add_option("--threads", threads, "Threads for dense products")
-      ->check(CLI::Range(1, 1024))
-      ->capture_default_str();
+  options::addCountOption(command, "--epochs", epochs, "Steps of training (default: 200)");
+  options::addCountOption(command, "--threads", threads, "Threads for dense products (default: 1)");
   if (const auto status = options::parse(command, argc, argv))
     return *status;
 

@@ -24,6 +24,7 @@ constexpr std::array<std::string_view, 3> kCriteria = {"branch", "mcdc", "fault"
 constexpr double kLeastSeconds = 0.001;
 constexpr double kMostSeconds = 1e9;
 constexpr unsigned kMostJobs = 1024;
+constexpr unsigned kMostCount = 1'000'000;
 
 std::string listed(Names names) {
   std::string list;
@@ -119,6 +120,10 @@ std::string problemWithOutput(const std::string &word) {
 void addSeedOption(CLI::App &command, std::uint64_t &seed) {
   addNumber(command, "--seed", seed, std::uint64_t{0}, std::numeric_limits<std::uint64_t>::max(),
             "Seed of all random choices (default: " + spelled(seed) + ")");
+}
+
+void addCountOption(CLI::App &command, const std::string &name, unsigned &count, const std::string &help) {
+  addNumber(command, name, count, 1U, kMostCount, help);
 }
 
 void addOptions(CLI::App &command, Options &options) {

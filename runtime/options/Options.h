@@ -41,6 +41,8 @@ struct Options {
 void addOptions(CLI::App &command, Options &options);
 /// Adds --seed alone, for a command that does not search.
 void addSeedOption(CLI::App &command, std::uint64_t &seed);
+/// Adds an option that takes a positive whole number.
+void addCountOption(CLI::App &command, const std::string &name, unsigned &count, const std::string &help);
 /// The words that would set these options again.
 std::vector<std::string> toArguments(const Options &options);
 

@@ -1,0 +1,13 @@
+allele_library(cli allele_project allele_verify allele_options)
+target_compile_definitions(allele_cli PRIVATE FMT_HEADER_ONLY)
+
+add_executable(allele Main.cpp)
+target_link_libraries(allele PRIVATE allele_cli)
+set_target_properties(allele PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ALLELE_BIN_DIR})
+
+# Their time goes to other programs, so optimising them would only slow the build.
+target_compile_options(allele_cli PRIVATE -O0)
+target_compile_options(allele PRIVATE -O0)
+
+install(TARGETS allele DESTINATION bin)
+install(FILES ${ALLELE_LIB_DIR}/allele-plugin.so ${ALLELE_LIB_DIR}/allele-runtime.o DESTINATION lib/allele)

@@ -1,0 +1,84 @@
+#include "driver/cli/Summary.h"
+
+#include "driver/project/Generator.h"
+#include "runtime/os/Files.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <array>
+
+namespace allele::cli {
+namespace {
+
+using Json = nlohmann::json;
+using Row = std::array<std::string, 4>;
+
+constexpr std::size_t kMostListed = 8;
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+/// Rounded down, so that 100% means all.
+std::string shareOf(const Json &count) {
+  const std::uint64_t total = count.at("total");
+  const std::uint64_t covered = count.at("covered");
+  return total == 0 ? "-" : fmt::format("{}% ({}/{})", 100 * covered / total, covered, total);
+}
+
+Row rowOf(std::string name, const Json &functions, const Json &branches, const Json &conditions) {
+  return {std::move(name),
+          fmt::format("{}/{} functions", functions.at("called").dump(), functions.at("total").dump()),
+          "branches " + shareOf(branches), "MC/DC " + shareOf(conditions)};
+}
+
+/// The last row is about all the files.
+std::vector<Row> rowsOf(const Json &report, const std::filesystem::path &out) {
+  std::vector<Row> rows;
+  for (const Json &file : report.at("files"))
+    if (file.at("functions").at("total") != 0 || file.at("branches").at("total") != 0)
+      rows.push_back(rowOf(project::shownPath(out / file.at("path").get<std::string>()), file.at("functions"),
+                           file.at("branches"), file.at("mcdc")));
+  const std::size_t fileCount = rows.size();
+  if (fileCount > kMostListed)
+    rows.clear();
+  const Json &criteria = report.at("criteria");
+  if (fileCount != 1)
+    rows.push_back(rowOf(counted(fileCount, "file"), report.at("functions"), criteria.at("branch"),
+                         criteria.at("mcdc")));
+  return rows;
+}
+
+/// With no line break after the last row.
+std::string tableOf(const std::vector<Row> &rows) {
+  std::array<std::size_t, std::tuple_size_v<Row>> widths = {};
+  for (const Row &row : rows)
+    for (std::size_t column = 0; column < row.size(); ++column)
+      widths[column] = std::max(widths[column], row[column].size());
+  std::string text;
+  for (const Row &row : rows)
+    text += fmt::format("{}{:{}}  {:>{}}  {:{}}  {}", text.empty() ? "" : "\n", row[0], widths[0], row[1],
+                        widths[1], row[2], widths[2], row[3]);
+  return text;
+}
+
+} // namespace
+
+std::string summarise(const std::filesystem::path &out, double seconds) {
+  const Json report = Json::parse(os::readFile(out / "report.json"));
+  const Json &faults = report.at("faults");
+  std::string text =
+      fmt::format("{}  {}  {}  {:.0f} s\n", tableOf(rowsOf(report, out)),
+                  counted(report.at("tests").size(), "test"), counted(faults.size(), "fault"), seconds);
+  for (std::size_t index = 0; index < std::min(faults.size(), kMostListed); ++index)
+    text += fmt::format("{}:{}: {}\n", project::shownPath(faults[index].at("file").get<std::string>()),
+                        faults[index].at("line").dump(), faults[index].at("kind").get<std::string>());
+  if (const std::size_t dropped = report.at("dropped").size())
+    text += fmt::format("dropped {} that did not hold under a plain compiler; report.json says why\n",
+                        counted(dropped, "result"));
+  return text + fmt::format("wrote {}: a GoogleTest suite{} and report.json\n", (out / "").string(),
+                            faults.empty() ? "" : ", faults/");
+}
+
+} // namespace allele::cli

@@ -1,0 +1,12 @@
+// The few lines that `allele gen` ends with.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace allele::cli {
+
+/// From the report.json of the verified suite in `out`.
+std::string summarise(const std::filesystem::path &out, double seconds);
+
+} // namespace allele::cli

@@ -1,0 +1,1 @@
+allele_library(project allele_os allele_writer)

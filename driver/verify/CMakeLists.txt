@@ -1,0 +1,1 @@
+allele_library(verify allele_project)

@@ -1,0 +1,120 @@
+#include "driver/verify/SuiteBuild.h"
+
+#include "driver/project/Errors.h"
+#include "driver/project/Installation.h"
+#include "driver/project/Jobs.h"
+#include "runtime/os/Files.h"
+
+namespace allele::verify {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::string_literals;
+
+constexpr auto kFlags = "-O0 -w -ferror-limit=0 -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc "
+                        "-fsanitize=address,undefined -fno-sanitize-recover=all";
+/// A program with a time limit is ended together with its children, which a build needs when it is
+/// interrupted.
+constexpr std::chrono::hours kToolTimeLimit{24};
+
+fs::path cmake() {
+  return project::toolInPath("cmake", "cmake");
+}
+fs::path ninja() {
+  return project::toolInPath("ninja", "ninja-build");
+}
+fs::path llvmCov() {
+  return project::llvmTool("llvm-cov", "llvm-22");
+}
+fs::path llvmProfdata() {
+  return project::llvmTool("llvm-profdata", "llvm-22");
+}
+
+std::string outputOf(os::ProcessResult result, const std::string &action) {
+  if (!result.succeeded())
+    throw std::runtime_error("cannot " + action + " (" + result.describe() + "):\n" + result.errors);
+  return std::move(result.output);
+}
+
+} // namespace
+
+void SuiteBuild::checkTools() {
+  for (const auto tool : {cmake, ninja, llvmCov, llvmProfdata})
+    tool();
+  const auto compilerAccepts = [](const std::string &source) {
+    return project::run(
+               {.arguments = {project::cxxCompiler(), "-fsyntax-only", "-x", "c++", "-"}, .input = source})
+        .succeeded();
+  };
+  const auto requireHeader = [&](const std::string &header, const std::string &what,
+                                 const std::string &package) {
+    if (!compilerAccepts("static_assert(__has_include(<" + header + ">));"))
+      throw project::missingTool(what, package);
+  };
+  requireHeader("gtest/gtest.h", "GoogleTest", "libgtest-dev");
+  requireHeader("sanitizer/asan_interface.h", "Clang's sanitizer runtime", "libclang-rt-22-dev");
+}
+
+SuiteBuild::SuiteBuild(BuildSettings settings) : settings_(std::move(settings)) {
+  for (const fs::path &folder : {profiles_, scratch_})
+    fs::create_directories(folder);
+  // As a build type's flags, they do not slow down CMake's trials of the compilers.
+  outputOf(runTool({cmake(), "-S", settings_.suite, "-B", binaries_, "-GNinja", "-DCMAKE_BUILD_TYPE=Verify",
+                    "-DCMAKE_C_COMPILER=" + project::cCompiler().string(),
+                    "-DCMAKE_CXX_COMPILER=" + project::cxxCompiler().string(),
+                    "-DCMAKE_C_FLAGS_VERIFY="s + kFlags, "-DCMAKE_CXX_FLAGS_VERIFY="s + kFlags},
+                   os::Output::Capture),
+           "configure the suite");
+}
+
+os::ProcessResult SuiteBuild::build(const std::vector<std::string> &targets) const {
+  std::vector<std::string> words = {ninja(), "-C", binaries_, "-k0", "-j" + std::to_string(settings_.jobs)};
+  words.insert(words.end(), targets.begin(), targets.end());
+  return runTool(std::move(words), os::Output::Merge);
+}
+
+os::ProcessResult SuiteBuild::run(const std::string &program, std::vector<std::string> arguments,
+                                  double seconds, bool isCounted) const {
+  arguments.insert(arguments.begin(), binaries_ / program);
+  os::emptyFolder(scratch_);
+  // The user's own options for the sanitizers must not hide a finding. Symbols would only cost time.
+  return project::run(
+      {.arguments = std::move(arguments),
+       .folder = scratch_,
+       .environment = {{"TMPDIR", scratch_},
+                       {"TEST_TMPDIR", scratch_},
+                       {"LLVM_PROFILE_FILE", (isCounted ? profiles_ : scratch_) / "%m.profraw"},
+                       {"ASAN_OPTIONS", "symbolize=0"},
+                       {"LSAN_OPTIONS", ""},
+                       {"UBSAN_OPTIONS", "report_error_type=1"}},
+       .output = os::Output::Merge,
+       .timeLimit = std::chrono::duration<double>(seconds),
+       .sandbox = settings_.isSandboxed ? std::optional(std::vector{scratch_, profiles_}) : std::nullopt});
+}
+
+std::map<fs::path, Coverage> SuiteBuild::measure(const std::vector<std::string> &programs) const {
+  if (programs.empty())
+    return {};
+  const std::string merged = settings_.work / "merged.profdata";
+  outputOf(runTool({llvmProfdata(), "merge", "-o", merged, profiles_}, os::Output::Capture),
+           "merge the profiles");
+  std::vector<std::string> words = {llvmCov(), "export", "--skip-expansions", "--instr-profile=" + merged};
+  for (const std::string &program : programs)
+    words.push_back("--object=" + (binaries_ / program).string());
+  return readCoverage(outputOf(runTool(std::move(words), os::Output::Capture), "measure the coverage"));
+}
+
+void SuiteBuild::forgetCoverage() const {
+  os::emptyFolder(profiles_);
+}
+
+os::ProcessResult SuiteBuild::runTool(std::vector<std::string> arguments, os::Output output) const {
+  // Their messages are read, so they must be in English and have no colours.
+  return project::run({.arguments = std::move(arguments),
+                       .folder = settings_.work,
+                       .environment = {{"TMPDIR", settings_.work}, {"LC_ALL", "C"}, {"CLICOLOR_FORCE", "0"}},
+                       .output = output,
+                       .timeLimit = kToolTimeLimit});
+}
+
+} // namespace allele::verify

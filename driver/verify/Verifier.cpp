@@ -1,0 +1,105 @@
+#include "driver/verify/Verifier.h"
+
+#include "driver/project/Errors.h"
+#include "driver/verify/WrittenSuite.h"
+#include "runtime/os/Files.h"
+
+namespace allele::verify {
+namespace {
+
+constexpr int kShuffles = 3;
+// Generous, since a test that runs out of time on a busy machine is lost.
+constexpr double kSecondsPerProgram = 20;
+constexpr double kSecondsPerTest = 0.25;
+
+enum class Order : std::uint8_t { Written, Shuffled };
+
+class Verifier {
+public:
+  explicit Verifier(const BuildSettings &settings)
+      : suite_(settings.suite), build_(settings), filterFile_(settings.work / "filter") {}
+
+  void verify() {
+    // Each round builds and runs exactly what the folder holds, and only the last has no complaint.
+    for (Blame blame; !(blame = findBadTests()).empty();)
+      suite_.dropTests(blame);
+    std::vector<std::string> programs;
+    for (const auto &[program, tests] : suite_.programs())
+      programs.push_back(program);
+    suite_.setCoverage(build_.measure(programs));
+    suite_.dropFaults(findFalseFaults());
+  }
+
+private:
+  Blame findBadTests() {
+    if (const os::ProcessResult result = build_.build({"all"}); !result.succeeded())
+      return blameFailedBuild(result.output);
+    build_.forgetCoverage();
+    Blame blame;
+    for (auto [program, tests] : suite_.programs())
+      for (const Order order : {Order::Written, Order::Shuffled}) {
+        blame.merge(blameRun(tests, [&](const Names &some) { return runTests(program, some, order); }));
+        std::erase_if(tests, [&blame](const std::string &test) { return blame.contains(test); });
+      }
+    return blame;
+  }
+
+  Blame blameFailedBuild(const std::string &log) const {
+    Blame blame = blameBuild(log, suite_.tests());
+    if (!blame.empty())
+      return blame;
+    // One program that cannot be linked need not cost the others.
+    for (const auto &[program, tests] : suite_.programs())
+      for (const std::string &test : build_.has(program) ? Names() : tests)
+        blame[test] = "its program does not build";
+    if (blame.empty() || blame.size() == suite_.tests().size())
+      throw std::runtime_error("the suite does not build:\n" + log);
+    return blame;
+  }
+
+  os::ProcessResult runTests(const std::string &program, const Names &tests, Order order) const {
+    // In a file, since the names can be too many for one argument. No test is called "none".
+    std::string filter = "--gtest_filter=none";
+    for (const std::string &test : tests)
+      filter.append(":").append(test);
+    os::writeFile(filterFile_, filter + "\n");
+
+    const int repeats = order == Order::Shuffled ? kShuffles : 1;
+    os::ProcessResult result = build_.run(
+        program,
+        {"--gtest_flagfile=" + filterFile_.string(), "--gtest_color=no", "--gtest_brief=0",
+         "--gtest_print_time=1", order == Order::Shuffled ? "--gtest_shuffle" : "--gtest_shuffle=0",
+         "--gtest_random_seed=1", "--gtest_repeat=" + std::to_string(repeats)},
+        kSecondsPerProgram + kSecondsPerTest * repeats * static_cast<double>(tests.size()),
+        order == Order::Written);
+    if (result.output.find("LeakSanitizer has encountered a fatal error") != std::string::npos)
+      throw project::InputError(
+          "LeakSanitizer cannot run here, as under a debugger or strace, so the suite is not verified");
+    return result;
+  }
+
+  Blame findFalseFaults() const {
+    const Names reproducers = suite_.reproducers();
+    if (!reproducers.empty())
+      build_.build(reproducers);
+    Blame blame;
+    for (const std::string &reproducer : reproducers)
+      if (!build_.has(reproducer))
+        blame[reproducer] = "its reproducer does not build";
+      else if (sanitizerFinding(build_.run(reproducer, {}, kSecondsPerProgram, false).output).empty())
+        blame[reproducer] = "its reproducer trips no sanitizer";
+    return blame;
+  }
+
+  WrittenSuite suite_;
+  SuiteBuild build_;
+  std::filesystem::path filterFile_;
+};
+
+} // namespace
+
+void verifySuite(const BuildSettings &settings) {
+  Verifier(settings).verify();
+}
+
+} // namespace allele::verify

@@ -1,0 +1,160 @@
+#include "driver/verify/WrittenSuite.h"
+
+#include "runtime/os/Files.h"
+
+#include <algorithm>
+
+namespace allele::verify {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+constexpr std::size_t kNowhere = std::string::npos;
+
+/// Lines count from 1.
+std::size_t startOfLine(const std::string &text, unsigned line) {
+  std::size_t place = 0;
+  for (; line > 1 && place < text.size(); --line)
+    place = std::min(text.find('\n', place), text.size() - 1) + 1;
+  return place;
+}
+
+/// From the first `start` up to and including the next `end`.
+void erasePassage(std::string &text, const std::string &start, const std::string &end = "") {
+  if (const std::size_t first = text.find(start); first != kNowhere)
+    text.erase(first, std::min(text.find(end, first + start.size()), text.size()) + end.size() - first);
+}
+
+void eraseLineWith(std::string &text, const std::string &part) {
+  if (const std::size_t place = text.find(part); place != kNowhere) {
+    const std::size_t first = text.rfind('\n', place) + 1;
+    text.erase(first, text.find('\n', place) + 1 - first);
+  }
+}
+
+/// Takes the first entry whose `field` is `name` out of the list.
+Json takeEntry(Json &list, const std::string &field, const std::string &name) {
+  const auto found = std::ranges::find_if(list, [&](const Json &entry) { return entry.at(field) == name; });
+  Json entry = *found;
+  list.erase(found);
+  return entry;
+}
+
+void setCovered(Json &count, std::uint64_t measured) {
+  count["predicted"] = std::exchange(count.at("covered"), measured);
+}
+
+} // namespace
+
+WrittenSuite::WrittenSuite(const fs::path &root)
+    : root_(root), folder_(root), report_(Json::parse(os::readFile(root / "report.json"))) {
+  report_.emplace("dropped", Json::array());
+}
+
+std::vector<TestPlace> WrittenSuite::tests() const {
+  std::vector<TestPlace> tests;
+  for (const Json &test : report_.at("tests"))
+    tests.push_back({test.at("name"), root_ / test.at("file").get<std::string>(), test.at("first_line"),
+                     test.at("last_line")});
+  return tests;
+}
+
+std::map<std::string, Names> WrittenSuite::programs() const {
+  std::map<std::string, Names> programs;
+  for (const Json &test : report_.at("tests"))
+    programs[test.at("program")].push_back(test.at("name"));
+  return programs;
+}
+
+Names WrittenSuite::reproducers() const {
+  Names names;
+  for (const Json &fault : report_.at("faults"))
+    names.push_back(fault.at("reproducer"));
+  return names;
+}
+
+void WrittenSuite::dropTests(const Blame &blame) {
+  for (const auto &[name, reason] : blame) {
+    const Json test = takeEntry(report_.at("tests"), "name", name);
+    cutTest(test);
+    report_["dropped"].push_back({{"test", name}, {"reason", reason}});
+  }
+  save();
+}
+
+void WrittenSuite::cutTest(const Json &test) {
+  const std::string file = test.at("file");
+  const unsigned firstLine = test.at("first_line");
+  const unsigned lineCount =
+      test.at("last_line").get<unsigned>() - firstLine + 2; // with the blank line after it
+  std::string text = os::readFile(root_ / file);
+  const std::size_t start = startOfLine(text, firstLine);
+  text.erase(start, startOfLine(text, firstLine + lineCount) - start);
+  if (text.ends_with("\n\n"))
+    text.pop_back();
+
+  bool hasTests = false;
+  for (Json &other : report_.at("tests")) {
+    if (other.at("file") != file)
+      continue;
+    hasTests = true;
+    if (other.at("first_line") > firstLine)
+      for (const char *line : {"first_line", "last_line"})
+        other[line] = other[line].get<unsigned>() - lineCount;
+  }
+  // The lines before the tests may be what did not compile.
+  folder_.update(file,
+                 hasTests ? text : "/* No test of this file was kept: see \"dropped\" in report.json. */\n");
+}
+
+void WrittenSuite::dropFaults(const Blame &blame) {
+  for (const auto &[name, reason] : blame) {
+    const Json fault = takeEntry(report_.at("faults"), "reproducer", name);
+    cutFault(fault);
+    report_["dropped"].push_back({{"fault", fault.at("kind")},
+                                  {"file", fault.at("file")},
+                                  {"line", fault.at("line")},
+                                  {"reason", reason}});
+  }
+  save();
+}
+
+void WrittenSuite::cutFault(const Json &fault) {
+  const std::string source = fault.at("source");
+  std::string script = os::readFile(root_ / "CMakeLists.txt");
+  erasePassage(script, "add_executable(" + fault.at("reproducer").get<std::string>() + " ", "\n\n");
+  erasePassage(script, "\n  " + source);
+  erasePassage(script, " " + source);
+  std::string readme = os::readFile(root_ / "README.md");
+  eraseLineWith(readme, "`" + source + "`");
+  if (report_.at("faults").empty()) {
+    eraseLineWith(script, "shows one fault");
+    eraseLineWith(readme, "| `faults/` |");
+    erasePassage(readme, "\n## Faults\n\n");
+  }
+  folder_.update("CMakeLists.txt", script);
+  folder_.update("README.md", readme);
+  folder_.remove(source);
+}
+
+void WrittenSuite::setCoverage(const std::map<fs::path, Coverage> &measured) {
+  Coverage total;
+  for (Json &file : report_.at("files")) {
+    const auto found = measured.find(fs::weakly_canonical(root_ / file.at("path").get<std::string>()));
+    const Coverage coverage = found == measured.end() ? Coverage() : found->second;
+    setCovered(file.at("branches"), coverage.branches);
+    setCovered(file.at("mcdc"), coverage.conditions);
+    total.branches += coverage.branches;
+    total.conditions += coverage.conditions;
+  }
+  setCovered(report_.at("criteria").at("branch"), total.branches);
+  setCovered(report_.at("criteria").at("mcdc"), total.conditions);
+  save();
+}
+
+void WrittenSuite::save() {
+  folder_.update("report.json", report_.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+} // namespace allele::verify
