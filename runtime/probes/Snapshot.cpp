@@ -12,7 +12,7 @@
 namespace allele::probes {
 namespace {
 
-constexpr std::size_t kLargestPlainCopy = 4 * kPageSize;
+constexpr std::size_t kLargestPlainCopy = 2 * kPageSize;
 
 struct Copy {
   std::byte *live;

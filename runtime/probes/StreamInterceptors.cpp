@@ -3,12 +3,13 @@
 #include "runtime/probes/Formats.h"
 #include "runtime/probes/Shadow.h"
 #include "runtime/probes/Streams.h"
+#include "runtime/probes/Syscalls.h"
 
 #include <algorithm>
 #include <cerrno>
 #include <istream>
 #include <ostream>
-#include <unistd.h>
+#include <sys/syscall.h>
 
 using namespace allele::probes;
 
@@ -191,16 +192,29 @@ ssize_t __allele_getline(char **line, std::size_t *capacity, FILE *stream) {
   return __allele_getdelim(line, capacity, '\n', stream);
 }
 
-ssize_t __allele_read(int descriptor, void *to, std::size_t size) {
-  const ssize_t count = ::read(descriptor, to, size);
+// A mode that the caller left out is never looked at.
+long __allele_open(const char *path, unsigned flags, unsigned mode) {
+  return callDirectly(SYS_open, {addressOf(path), flags, mode});
+}
+long __allele_close(unsigned descriptor) {
+  return callDirectly(SYS_close, {descriptor});
+}
+long __allele_lseek(unsigned descriptor, std::uintptr_t offset, unsigned origin) {
+  return callDirectly(SYS_lseek, {descriptor, offset, origin});
+}
+[[gnu::alias("__allele_open")]] decltype(__allele_open) __allele_open64;
+[[gnu::alias("__allele_lseek")]] decltype(__allele_lseek) __allele_lseek64;
+
+ssize_t __allele_read(unsigned descriptor, void *to, std::size_t size) {
+  const ssize_t count = callDirectly(SYS_read, {descriptor, addressOf(to), size});
   if (count > 0 || (count < 0 && errno == EFAULT))
     checkWrite(to, count > 0 ? count : size);
   return count;
 }
 
-ssize_t __allele_write(int descriptor, const void *from, std::size_t size) {
+ssize_t __allele_write(unsigned descriptor, const void *from, std::size_t size) {
   checkRead(from, size);
-  return ::write(descriptor, from, size);
+  return callDirectly(SYS_write, {descriptor, addressOf(from), size});
 }
 
 // The C++ library copies for these with a memcpy that nothing checks.

@@ -9,6 +9,7 @@
 #include "runtime/probes/Snapshot.h"
 #include "runtime/probes/Variation.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <linux/futex.h>
 #include <sched.h>
@@ -260,6 +261,15 @@ void monitorSyscalls() {
   if (::prctl(PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_ON, exempt.begin, exempt.size(),
               &thisThread.isSubject) != 0)
     os::throwSystemError("cannot monitor system calls, which needs Linux 5.11 or later");
+}
+
+long callDirectly(long call, const Arguments &arguments) {
+  const bool isMonitored = thisThread.isSubject;
+  const Pause pause;
+  const int error = errno;
+  const long result = isMonitored ? serve(call, arguments) : askKernel(call, arguments);
+  errno = result < 0 ? static_cast<int>(-result) : error;
+  return std::max(result, -1L);
 }
 
 long passOn(long call, const Arguments &arguments) {

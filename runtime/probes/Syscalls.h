@@ -13,6 +13,10 @@ namespace allele::probes {
 /// For the calling thread. Throws std::system_error on a kernel older than 5.11.
 void monitorSyscalls();
 
+/// Answers as libc would, with -1 and errno for a failure. It spares an interceptor the signal, which costs
+/// microseconds.
+long callDirectly(long call, const Arguments &arguments);
+
 /// The answer to a call about paths or descriptors; nothing if it is of another kind.
 std::optional<long> serveFileCall(long call, Arguments arguments);
 

@@ -80,6 +80,21 @@ MACHINE_TEST(Files, AreListedAndGoneByTheNextRun) {
   EXPECT_TRUE(usedPaths().empty());
 }
 
+MACHINE_TEST(Files, WorkThroughInterceptorsAsThroughTheKernel) {
+  const auto outcomes = valueOf([] {
+    const int file = SUBJECT(open)("file", O_RDWR | O_CREAT, 0600);
+    char letter = 0;
+    return std::array<long, 7>{::write(file, "abc", 3),
+                               SUBJECT(lseek)(file, -2, SEEK_END),
+                               SUBJECT(read)(file, &letter, 1),
+                               letter,
+                               SUBJECT(close)(file),
+                               SUBJECT(write)(file, "x", 1),
+                               errno};
+  });
+  EXPECT_THAT(outcomes, testing::ElementsAre(3, 1, 1, 'b', 0, -1, EBADF));
+}
+
 MACHINE_TEST(Files, LeftOpenAreClosed) {
   const int lowestFree = os::Descriptor(::dup(0)).number();
   for (int round = 0; round < 3; ++round) {
