@@ -57,6 +57,17 @@ bool isAboutPointer(const Observation &observation) {
   return observation.kind != ValueKind::Scalar && observation.kind != ValueKind::Text;
 }
 
+/// Whether it is about the pointer that a call gave, as opposed to what that points at.
+bool isOwnPointer(const Scope &scope, const Observation &observation) {
+  const Value &value = scope.values[observation.subject];
+  const TypeKind kind = scope.program.types[value.type].kind;
+  const bool isOfPointee = (kind == TypeKind::Pointer && observation.type == value.type) ||
+                           (kind == TypeKind::Array && observation.kind == ValueKind::String) ||
+                           observation.kind == ValueKind::Elements;
+  return value.form == Form::Pointer && observation.path.empty() && isAboutPointer(observation) &&
+         !isOfPointee;
+}
+
 Place placeOf(Scope &scope, const Observation &observation) {
   const Value &value = scope.values[observation.subject];
   Place place{
@@ -64,10 +75,14 @@ Place placeOf(Scope &scope, const Observation &observation) {
   std::string_view path = observation.path;
   if (value.form == Form::Single && path.starts_with("[0]"))
     path.remove_prefix(3);
-  if (!path.empty() || !isAboutPointer(observation) || observation.kind == ValueKind::Elements)
+  if (!isOwnPointer(scope, observation)) {
     scope.guard(observation.subject);
-  if (scope.program.types[place.type].kind == TypeKind::Void && value.form == Form::Pointer && !path.empty())
-    place.text = scope.literals.cast("const unsigned char *$", place.text);
+    const TypeKind kind = scope.program.types[value.type].kind;
+    if (value.form == Form::Pointer && (kind == TypeKind::Pointer || kind == TypeKind::Array)) {
+      place.text = "*" + asOperand(place.text);
+      place.isPointer = false;
+    }
+  }
   while (!path.empty())
     step(scope, place, path);
 
@@ -83,17 +98,13 @@ Place placeOf(Scope &scope, const Observation &observation) {
       place.text = scope.literals.cast(type.declarator, place.text);
   } else if (!place.isPointer) {
     place.text = "&" + place.text;
-  } else if (type.kind == TypeKind::Pointer &&
-             (value.form == Form::Array || observation.kind == ValueKind::String)) {
-    place.text = asOperand(place.text) + "[0]";
-    place.type = type.element;
   }
   place.isPointer = true;
   return place;
 }
 
 void assertFloating(Scope &scope, const std::string &actual, const Type &type, Bits bits) {
-  const long double value = floatingValue(type, bits);
+  const long double value = sequence::toReal(type, bits);
   if (std::isnan(value))
     return scope.addAssertion("EXPECT_TRUE",
                               {scope.literals.libraryFunction("isnan", "<cmath>") + "(" + actual + ")"});
@@ -110,6 +121,8 @@ void assertFloating(Scope &scope, const std::string &actual, const Type &type, B
 
 void assertScalar(Scope &scope, const Place &place, const Type &type, Bits bits) {
   const std::string actual = place.isPacked ? scope.literals.cast(type.declarator, place.text) : place.text;
+  if (type.kind == TypeKind::Bool && bits > 1) // another member of a union is alive
+    return;
   if (type.kind == TypeKind::Bool)
     return scope.addAssertion(bits != 0 ? "EXPECT_TRUE" : "EXPECT_FALSE", {actual});
   if (type.kind == TypeKind::Floating)
@@ -117,7 +130,7 @@ void assertScalar(Scope &scope, const Place &place, const Type &type, Bits bits)
   if (type.kind == TypeKind::Enum && enumeratorOf(type, bits) == nullptr && !scope.isC()) {
     // In C++, loading a value outside the enum's range is undefined, whatever C allows.
     const Type wide{.kind = TypeKind::Integer, .declarator = "long long $", .size = 8, .isSigned = true};
-    const std::string expected = scope.literals.scalar(wide, integerValue(type, bits), Fit::Compared);
+    const std::string expected = scope.literals.scalar(wide, sequence::toInteger(type, bits), Fit::Compared);
     if (!place.isLoaded)
       scope.addAssertion("EXPECT_EQ", {scope.literals.cast(wide.declarator, actual), expected});
     return;
@@ -129,7 +142,7 @@ void assertElements(Scope &scope, const Observation &observation, Place place) {
   const bool isPlainBytes = scope.program.types[place.type].kind == TypeKind::Void;
   const Type &element = scope.program.types[isPlainBytes ? observation.type : place.type];
   const std::string declarator = element.kind == TypeKind::Void ? "unsigned char $" : element.declarator;
-  const std::size_t count = observation.bytes.size() / elementSize(element);
+  const std::size_t count = observation.bytes.size() / sequence::strideOf(element);
   if (place.text.starts_with('&')) {
     place.text.erase(0, 1);
     return assertScalar(scope, place, element, elementAt(observation.bytes, element, 0));
@@ -206,14 +219,14 @@ bool mentionsSubjectOnce(const Scope &scope, const Observation &observation) {
     return enumeratorOf(type, observation.bits) != nullptr;
   if (observation.kind != ValueKind::Scalar || type.kind != TypeKind::Floating)
     return true;
-  const long double number = floatingValue(type, observation.bits);
+  const long double number = sequence::toReal(type, observation.bits);
   return number != 0 || !std::signbit(number);
 }
 
 void assertObservation(Scope &scope, const Observation &observation) {
-  Value &subject = scope.values[observation.subject];
-  const bool isOwnPointer = subject.form == Form::Pointer && observation.path.empty();
-  if (observation.kind == ValueKind::NotNull && isOwnPointer && !subject.isTemporary)
+
+  if (observation.kind == ValueKind::NotNull && isOwnPointer(scope, observation) &&
+      !scope.values[observation.subject].isTemporary)
     return scope.guard(observation.subject);
 
   const Place place = placeOf(scope, observation);

@@ -23,6 +23,15 @@ constexpr Relation kRelations[] = {{"==", "Is", "IsNot"},     {"!=", "IsNot", "I
 /// Neither side of a comparison may crowd out the other.
 constexpr std::size_t kMostOperandWords = 4;
 
+/// The length of the template arguments that start `text`, if it seems to start with any.
+std::size_t templateArgumentsLength(std::string_view text) {
+  const std::size_t end = std::min(text.find(">("), text.find(">::"));
+  const bool isTypes = text.starts_with('<') && end != std::string_view::npos &&
+                       text.substr(0, end).find_first_of("()=|") == std::string_view::npos;
+  return isTypes ? end + 1 : 0;
+}
+
+/// Leaves out template arguments and the names of casts.
 Words tokenise(std::string_view text) {
   Words tokens;
   while (!text.empty()) {
@@ -39,9 +48,12 @@ Words tokenise(std::string_view text) {
                    .find(" " + std::string(text.substr(0, 2)) + " ") != std::string_view::npos) {
       length = 2;
     }
-    if (text[0] != ' ')
-      tokens.emplace_back(text.substr(0, length));
-    text.remove_prefix(std::min(length, text.size()));
+    const std::string_view token = text.substr(0, length);
+    if (token != " " && !token.ends_with("_cast"))
+      tokens.emplace_back(token);
+    text.remove_prefix(token.size());
+    if (isIdentifierCharacter(token[0]))
+      text.remove_prefix(templateArgumentsLength(text));
   }
   return tokens;
 }
@@ -99,10 +111,7 @@ Words wordsOfOperand(Tokens tokens) {
     const std::string &token = tokens[at];
     const bool followsName =
         at > 0 && (isIdentifierCharacter(tokens[at - 1].back()) || tokens[at - 1] == "]");
-    if (token.ends_with("_cast")) {
-      while (at + 1 < tokens.size() && tokens[at + 1] != "(")
-        ++at;
-    } else if (token == "[") {
+    if (token == "[") {
       at = closerOf(tokens, at);
     } else if (token == "(") {
       const std::size_t closer = closerOf(tokens, at);
@@ -153,11 +162,9 @@ Words wordsOfCondition(std::string_view text, bool side) {
     tokens = tokens.subspan(1, tokens.size() - (isNegation ? 1 : 2));
   }
 
-  const bool hasTemplate = std::ranges::count(tokens, "<") != 0 && std::ranges::count(tokens, ">") != 0;
   for (const Relation &relation : kRelations) {
-    const bool isSpaced = text.find(" " + std::string(relation.symbol) + " ") != std::string_view::npos;
     for (std::size_t at = 0; at < tokens.size(); at = closerOf(tokens, at) + 1)
-      if (tokens[at] == relation.symbol && (isSpaced || !hasTemplate || relation.symbol.size() > 1))
+      if (tokens[at] == relation.symbol)
         return phrase({{"When"},
                        wordsOfOperand(tokens.first(at)),
                        wordsOf(side ? relation.ifTrue : relation.ifFalse),

@@ -10,7 +10,6 @@
 #include <charconv>
 #include <climits>
 #include <cmath>
-#include <cstring>
 #include <map>
 
 namespace allele::writer {
@@ -74,14 +73,8 @@ bool runsOn(std::string_view previous, char next) {
 }
 
 Bits truncated(const Type &type, Bits bits) {
-  return elementSize(type) >= sizeof bits ? bits : bits & ((Bits{1} << (8 * elementSize(type))) - 1);
-}
-
-template <class Real>
-Real as(Bits bits) {
-  Real value;
-  std::memcpy(&value, &bits, sizeof value);
-  return value;
+  return sequence::strideOf(type) >= sizeof bits ? bits
+                                                 : bits & ((Bits{1} << (8 * sequence::strideOf(type))) - 1);
 }
 
 /// How each floating type is written.
@@ -125,30 +118,14 @@ std::vector<Piece> piecesOf(std::string_view bytes) {
   return pieces;
 }
 
-std::size_t elementSize(const Type &type) {
-  return std::max<std::size_t>(type.size, 1);
-}
-
 bool isByte(const Type &type) {
   return type.kind == TypeKind::Void || (type.kind == TypeKind::Integer && type.size == 1);
 }
 
 Bits elementAt(std::string_view bytes, const Type &type, std::size_t index) {
   Bits bits = 0;
-  bytes.copy(reinterpret_cast<char *>(&bits), elementSize(type), index * elementSize(type));
+  bytes.copy(reinterpret_cast<char *>(&bits), sequence::strideOf(type), index * sequence::strideOf(type));
   return bits;
-}
-
-__int128 integerValue(const Type &type, Bits bits) {
-  const std::size_t padding = 8 * (sizeof bits - elementSize(type));
-  return type.isSigned ? static_cast<__int128>(bits << padding) >> padding
-                       : static_cast<__int128>(truncated(type, bits));
-}
-
-long double floatingValue(const Type &type, Bits bits) {
-  if (type.size == sizeof(float))
-    return as<float>(bits);
-  return type.size == sizeof(double) ? as<double>(bits) : as<long double>(bits);
 }
 
 const model::Enumerator *enumeratorOf(const Type &type, Bits bits) {
@@ -191,7 +168,7 @@ std::string Literals::limitName(const Type &type, __int128 value) const {
 }
 
 std::string Literals::integer(const Type &type, Bits bits, Fit fit) const {
-  const __int128 value = integerValue(type, bits);
+  const __int128 value = sequence::toInteger(type, bits);
   if (value <= LONG_MIN - __int128{type.size < sizeof value} || value > ULONG_MAX ||
       (value < 0 && !type.isSigned)) {
     const std::string high = cast("unsigned __int128 $", "0x" + hexadecimal(bits >> 64));
@@ -204,7 +181,7 @@ std::string Literals::integer(const Type &type, Bits bits, Fit fit) const {
 
   std::string text = value < 0 ? "-" + toChars(static_cast<std::uint64_t>(-value))
                                : number(static_cast<std::uint64_t>(value), !type.isSigned);
-  if (!type.isSigned && elementSize(type) == 1 && value > SCHAR_MAX)
+  if (!type.isSigned && sequence::strideOf(type) == 1 && value > SCHAR_MAX)
     text = "0x" + hexadecimal(value);
   if (fit == Fit::Exact) {
     static const std::map<std::string, std::string> suffixes = {{"int $", ""},
@@ -256,7 +233,7 @@ std::string Literals::notANumber(const Type &type, Bits bits) const {
 
 std::string Literals::floating(const Type &type, Bits bits, Fit fit) const {
   const RealSpelling spelling = spellingOf(type);
-  const long double value = floatingValue(type, bits);
+  const long double value = sequence::toReal(type, bits);
   const long double magnitude = std::fabs(value);
   const std::string sign = std::signbit(value) ? "-" : "";
   if (!std::isfinite(value)) {
@@ -279,7 +256,7 @@ std::string Literals::floating(const Type &type, Bits bits, Fit fit) const {
 
 std::string Literals::list(const Type &type, std::string_view bytes) const {
   std::vector<std::string> elements;
-  for (std::size_t index = 0; index < bytes.size() / elementSize(type); ++index) {
+  for (std::size_t index = 0; index < bytes.size() / sequence::strideOf(type); ++index) {
     const Bits bits = elementAt(bytes, type, index);
     if (isByte(type) && !type.isSigned && !type.isCharacter)
       elements.push_back((bits < 0x10 ? "0x0" : "0x") + hexadecimal(bits));
@@ -294,7 +271,7 @@ std::string Literals::string(const Type &type, std::string_view bytes) {
   std::string text = opening;
   std::string previous;
   std::size_t pieceStart = 0;
-  for (std::size_t index = 0; index < bytes.size() / elementSize(type); ++index) {
+  for (std::size_t index = 0; index < bytes.size() / sequence::strideOf(type); ++index) {
     std::string next = escaped(elementAt(bytes, type, index), '"');
     if (next == "?" && previous.ends_with('?'))
       next = "\\?"; // a trigraph otherwise

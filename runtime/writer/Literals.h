@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/model/Program.h"
-#include "runtime/sequence/Test.h"
+#include "runtime/sequence/Values.h"
 
 #include <set>
 #include <string>
@@ -27,13 +27,9 @@ struct Piece {
 
 std::vector<Piece> piecesOf(std::string_view bytes);
 
-/// Plain bytes, the elements behind a `void *`, have size 1.
-std::size_t elementSize(const model::Type &type);
+/// Plain bytes, the elements behind a `void *`, count too.
 bool isByte(const model::Type &type);
 sequence::Bits elementAt(std::string_view bytes, const model::Type &type, std::size_t index);
-/// An integer or an enum, extended according to its sign.
-__int128 integerValue(const model::Type &type, sequence::Bits bits);
-long double floatingValue(const model::Type &type, sequence::Bits bits);
 const model::Enumerator *enumeratorOf(const model::Type &type, sequence::Bits bits);
 
 /// Adds the standard headers that its results need to `includes`.

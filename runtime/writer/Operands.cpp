@@ -97,8 +97,9 @@ std::optional<std::string> converted(Scope &scope, const Use &use, const std::st
   const auto prefersMutable = [](const model::Slot *rival) {
     return rival->reference == Reference::Lvalue && !rival->isConst;
   };
-  if (use.passing != Passing::ConstReference || value.isConst || !model::isSubjects(use.callable->kind) ||
-      !hasRival(scope, use, prefersMutable))
+  // A method's pattern sees to its receiver.
+  if (use.passing != Passing::ConstReference || value.isConst || use.isReceiver() ||
+      !model::isSubjects(use.callable->kind) || !hasRival(scope, use, prefersMutable))
     return std::nullopt;
   if (!scope.style.hasAsConst)
     return scope.literals.cast(reference, object);
@@ -157,7 +158,7 @@ std::string textExpression(const Scope &scope, model::TypeId type, std::string_v
   const model::Type &element = scope.program.types[text.element];
   const std::string name = scope.literals.declare(text.declarator, "");
   const auto spell = [&](std::string_view part, bool isExact) {
-    const std::size_t count = part.size() / elementSize(element);
+    const std::size_t count = part.size() / sequence::strideOf(element);
     std::string literal = Literals::string(element, part);
     for (std::size_t index = 0; index < count; ++index)
       if (elementAt(part, element, index) == 0)

@@ -17,7 +17,7 @@ using sequence::NodeKind;
 using Form = Value::Form;
 
 std::string_view withoutTrailingZeroes(std::string_view bytes, const Type &element) {
-  const std::size_t size = elementSize(element);
+  const std::size_t size = sequence::strideOf(element);
   return bytes.substr(0, (bytes.find_last_not_of('\0') + size) / size * size);
 }
 
@@ -69,14 +69,22 @@ public:
   }
 
 private:
+  /// An array that is copied into a shorter one loses its tail.
   std::size_t countOf(NodeId id) const {
-    return test_[id].kind == NodeKind::Buffer ? test_[id].size / elementSize(scope_.typeOf(id))
-                                              : test_[id].size;
+    const std::size_t count = sequence::elementCount(scope_.program, test_, id);
+    const std::size_t room =
+        scope_.usage.isInline(id) ? types_[scope_.usage.usesOf(id).front().type].count : 0;
+    return room != 0 ? std::min(count, room) : count;
+  }
+
+  std::string_view bytesOf(NodeId id) const {
+    return test_.bytes(id).substr(0, countOf(id) * sequence::strideOf(scope_.typeOf(id)));
   }
 
   std::vector<Use> operandsOf(NodeId id) const {
     std::vector<Use> uses;
-    for (std::size_t index = 0; index < test_.operands(id).size(); ++index)
+    const std::size_t count = test_[id].kind == NodeKind::List ? countOf(id) : test_.operands(id).size();
+    for (std::size_t index = 0; index < count; ++index)
       if (isSet(test_.operands(id)[index]))
         uses.push_back(scope_.usage.useOf(id, index));
     return uses;
@@ -98,7 +106,7 @@ private:
       const std::span<const NodeId> siblings = test_.operands(use.user);
       return use.slot()->isArray || !model::isSubjects(use.callable->kind) ||
              (use.index + 1 < siblings.size() && test_[siblings[use.index + 1]].isLength) ||
-             (use.index > 0 && test_[siblings[use.index - 1]].isLength);
+             (use.index == 1 && test_[siblings[0]].isLength);
     };
     return countOf(id) == 1 && !test_[id].isTerminated && scope_.typeOf(id).kind != TypeKind::Void &&
            std::ranges::none_of(scope_.usage.usesOf(id), wantsArray);
@@ -134,7 +142,7 @@ private:
 
   /// For an array of `capacity` elements that starts with `bytes`.
   std::string bytesInitialiser(const Type &element, std::string_view bytes, std::size_t capacity) const {
-    const bool hasRoomForTerminator = bytes.size() / elementSize(element) < capacity;
+    const bool hasRoomForTerminator = bytes.size() / sequence::strideOf(element) < capacity;
     if (!bytes.empty() && hasRoomForTerminator && readsAsText(bytes, element))
       return Literals::string(element, bytes);
     return literals_.list(element, bytes);
@@ -260,7 +268,7 @@ private:
   std::string braces(NodeId id, std::size_t capacity) {
     const Type &type = scope_.typeOf(id);
     if (test_[id].kind == NodeKind::Buffer)
-      return bytesInitialiser(type, withoutTrailingZeroes(test_.bytes(id), type), capacity);
+      return bytesInitialiser(type, withoutTrailingZeroes(bytesOf(id), type), capacity);
     const bool isStruct = test_[id].kind == NodeKind::Aggregate;
     std::vector<std::string> items;
     for (const Use &use : operandsOf(id)) {
@@ -286,7 +294,7 @@ private:
       return fill(place + (type.kind == TypeKind::Struct ? "." : ""), use.operand, isConst, isHoisted);
     if (type.kind == TypeKind::Array) {
       const Value &source = scope_.values[use.operand];
-      const std::size_t size = countOf(use.operand) * elementSize(scope_.typeOf(use.operand));
+      const std::size_t size = countOf(use.operand) * sequence::strideOf(scope_.typeOf(use.operand));
       return add(literals_.libraryFunction("memcpy", "<cstring>") + "(" + place + ", " + source.address() +
                      ", " + std::to_string(size) + ")",
                  isHoisted);
@@ -315,8 +323,7 @@ private:
     const NodeId user = scope_.usage.usesOf(id).front().user;
     const bool overwrites =
         test_[user].kind == NodeKind::Aggregate && overlaps(scope_.typeOf(user), operandsOf(user));
-    const std::string_view bytes =
-        overwrites ? test_.bytes(id) : withoutTrailingZeroes(test_.bytes(id), element);
+    const std::string_view bytes = overwrites ? bytesOf(id) : withoutTrailingZeroes(bytesOf(id), element);
     if (isConst)
       array = "(" + literals_.cast(withIndirection(element.declarator, "*"), array, "const_cast") + ")";
     if (isByte(element) && bytes.size() > 1) {
@@ -324,7 +331,7 @@ private:
         storePiece(array, piece, element, isHoisted);
       return;
     }
-    for (std::size_t index = 0; index < bytes.size() / elementSize(element); ++index)
+    for (std::size_t index = 0; index < bytes.size() / sequence::strideOf(element); ++index)
       if (const sequence::Bits bits = elementAt(bytes, element, index); bits != 0 || overwrites)
         add(array + bound(index) + " = " + literals_.scalar(element, bits, Fit::Converted), isHoisted);
   }
@@ -385,9 +392,10 @@ private:
 
     if (hasFlexibleArray) {
       const Use &tail = uses.back();
-      const std::size_t count = countOf(tail.operand) + (test_[tail.operand].isTerminated ? 1 : 0);
-      const std::size_t size = std::max(type.size, type.fields[tail.index].bitOffset / 8 +
-                                                       count * elementSize(scope_.typeOf(tail.operand)));
+      const std::size_t count = countOf(tail.operand);
+      const std::size_t size =
+          std::max(type.size, type.fields[tail.index].bitOffset / 8 +
+                                  count * sequence::strideOf(scope_.typeOf(tail.operand)));
       const std::string storage = scope_.claim({"storage"});
       const std::string pointer = withIndirection(declarator, "*");
       scope_.addStorage("unsigned char " + storage + bound(size) + " __attribute__((aligned(" +

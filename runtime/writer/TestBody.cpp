@@ -53,7 +53,8 @@ public:
       for (const Observation &observation : record_.observations)
         (observation.subject == id_ ? own : others).push_back(observation);
     const bool isNeeded = !scope_.usage.usesOf(id_).empty() || scope_.usage.isObservedLater(id_);
-    if (!isNeeded && own.empty() && scope_.usage.isPure(id_) && !scope_.style.isReproducer)
+    if (!isNeeded && own.empty() && scope_.usage.isPure(id_) && callable_.kind != CallableKind::Maker &&
+        !scope_.style.isReproducer)
       return assertAll(others);
 
     spellArguments();
@@ -97,7 +98,7 @@ private:
     if (node.kind == NodeKind::Null)
       return *value == 0;
     return node.kind == NodeKind::Scalar && scope_.typeOf(use.operand).kind != TypeKind::Floating &&
-           static_cast<std::int64_t>(integerValue(scope_.typeOf(use.operand), node.bits)) == *value;
+           static_cast<std::int64_t>(sequence::toInteger(scope_.typeOf(use.operand), node.bits)) == *value;
   }
 
   void spellArguments() {
@@ -130,11 +131,11 @@ private:
       return;
     const model::Type &type = scope_.program.types[result.type];
     const bool isReference = result.reference != Reference::None;
-    if (type.kind == TypeKind::Pointer && !(isReference && scope_.test[id_].type == result.type)) {
+    if (type.kind == TypeKind::Pointer) {
       value_.form = Form::Pointer;
       value_.type = type.element;
       value_.isConst = type.isElementConst;
-      value_.mayBeNull = callable_.kind != CallableKind::Maker;
+      value_.mayBeNull = callable_.kind != CallableKind::Maker && callable_.kind != CallableKind::Script;
     } else {
       value_.isConst = isReference && result.isConst;
       value_.isTemporary = !isReference;
@@ -181,7 +182,7 @@ private:
                                                                : isSet(callable_.function) ? ""
                                                                                            : "{}");
     } else {
-      const bool repeatsType = value_.text.starts_with(scope_.literals.declare(declarator, "") + "(");
+      const bool repeatsType = callable_.kind == CallableKind::Maker;
       if (!scope_.isC() && value_.isObject() && (declarator.size() > kLongestType || repeatsType))
         declarator = "auto $";
       if (result.reference != Reference::None && value_.isObject())

@@ -44,10 +44,10 @@ std::string scalarName(const model::Type &type, sequence::Bits bits) {
   if (const model::Enumerator *enumerator = enumeratorOf(type, bits))
     return bounded(wordsOf(scopesOf(enumerator->spelling).back()), kLongestOutcome);
   if (type.isCharacter)
-    return characterName(static_cast<char32_t>(integerValue(type, bits)));
+    return characterName(static_cast<char32_t>(sequence::toInteger(type, bits)));
   const long double value = type.kind == TypeKind::Floating
-                                ? floatingValue(type, bits)
-                                : static_cast<long double>(integerValue(type, bits));
+                                ? sequence::toReal(type, bits)
+                                : static_cast<long double>(sequence::toInteger(type, bits));
   if (std::isnan(value))
     return "Nan";
   if (value == 0)

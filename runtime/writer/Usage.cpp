@@ -14,6 +14,16 @@ using model::TypeKind;
 using sequence::NodeId;
 using sequence::NodeKind;
 
+namespace {
+
+bool makesSubjectsObject(const model::Program &program, const model::Callable &callable) {
+  return callable.kind == CallableKind::Constructor ||
+         (callable.kind == CallableKind::Maker &&
+          isStandard(program.types[callable.result.type], {"unique_ptr", "shared_ptr"}));
+}
+
+} // namespace
+
 bool isStandard(const model::Type &type, std::initializer_list<std::string_view> names) {
   const Words scopes = scopesOf(type.declarator.substr(0, type.declarator.find(' ')));
   return scopes.size() == 2 && scopes[0] == "std" && std::ranges::count(names, scopes[1]) != 0;
@@ -81,9 +91,8 @@ Use Usage::useOf(NodeId user, std::size_t index) const {
   }
 
   const Reference reference = use.slot() != nullptr ? use.slot()->reference : Reference::None;
-  const bool bindsOperand = reference != Reference::None && test_[use.operand].type == use.type &&
-                            test_[use.operand].kind != NodeKind::Null;
-  if (program_.types[use.type].kind == TypeKind::Pointer && !bindsOperand)
+
+  if (program_.types[use.type].kind == TypeKind::Pointer)
     use.passing = Passing::Address;
   else if (reference == Reference::Rvalue)
     use.passing = Passing::RvalueReference;
@@ -112,9 +121,10 @@ bool Usage::isPure(NodeId call) const {
   if (record.threw || record.exitStatus)
     return false;
   if (callable.kind == CallableKind::Maker) // it may copy or adopt an object of the subject's
-    return std::ranges::none_of(test_.operands(call), [&](NodeId operand) {
-      return test_[operand].kind == NodeKind::Call && !isPure(operand);
-    });
+    return !makesSubjectsObject(program_, callable) &&
+           std::ranges::none_of(test_.operands(call), [&](NodeId operand) {
+             return test_[operand].kind == NodeKind::Call && !isPure(operand);
+           });
   return callable.kind == CallableKind::Accessor || callable.kind == CallableKind::GlobalGetter;
 }
 
@@ -126,7 +136,7 @@ bool Usage::hasEffectBetween(NodeId first, NodeId last) const {
 /// Whether what the call returns or constructs may still refer to the argument.
 bool Usage::mayKeepReference(const Use &use) const {
   const model::Slot &result = use.callable->result;
-  if (use.callable->kind == CallableKind::Constructor)
+  if (makesSubjectsObject(program_, *use.callable))
     return true;
   if (!isSet(result.type))
     return false;

@@ -11,7 +11,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { FIRST_DESCRIPTOR = 100 };
+static int next_descriptor = 100;
 
 static void require(int condition, const char *what) {
   if (!condition) {
@@ -38,7 +38,7 @@ void allele_set_stdin(const char *data, size_t size) {
 }
 
 const char *allele_write_file(const char *name, const char *data, size_t size) {
-  const int file = open(name, O_WRONLY | O_CREAT | O_TRUNC, 0644);
+  const int file = open(name, O_WRONLY | O_CREAT | O_TRUNC, 0666);
   if (file >= 0) {
     require(size == 0 || write(file, data, size) == (ssize_t)size, name);
     close(file);
@@ -51,10 +51,11 @@ FILE *allele_open_stream(const char *data, size_t size) {
 }
 
 int allele_open_descriptor(const char *name) {
-  const int file = open(name, O_RDWR | O_CREAT, 0644);
+  const int file = open(name, O_RDWR | O_CREAT, 0666);
   if (file < 0)
     return -1;
-  const int moved = fcntl(file, F_DUPFD, FIRST_DESCRIPTOR);
+  const int moved = fcntl(file, F_DUPFD, next_descriptor);
+  next_descriptor = moved + 1;
   close(file);
   return moved;
 }

@@ -129,6 +129,7 @@ void StartChild(Place place, const std::string &folder, Outcome *outcome) {
   char original[PATH_MAX] = "";
   child = new Child{getpid(), outcome, folder, getcwd(original, sizeof original) ? original : "",
                     nullptr,  place,   {}};
+  umask(022);
   const std::string work = folder + "/work";
   if (!Redirect(STDIN_FILENO, folder + "/stdin", O_RDONLY) ||
       !Redirect(STDOUT_FILENO, folder + "/stdout", O_WRONLY) ||
