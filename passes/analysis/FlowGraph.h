@@ -1,0 +1,59 @@
+// A function's control flow as its source shows it.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallVector.h>
+
+#include <cstdint>
+#include <vector>
+
+namespace llvm {
+class BasicBlock;
+class Function;
+} // namespace llvm
+
+namespace allele::analysis {
+
+/// A block, and the index of one of its successors.
+using FlowEdge = std::pair<llvm::BasicBlock *, unsigned>;
+
+/// Unoptimised IR joins paths that the source keeps apart, and then branches again: after `&&` and `||`, and
+/// through the cleanups of a scope. Here such a block has a node per way through it. Edges to failed safety
+/// checks and to landing pads are left out; a landing pad is a further entry.
+class FlowGraph {
+public:
+  explicit FlowGraph(llvm::Function &function);
+
+  /// How often the block runs in one pseudo-random flow, modulo 2^64. Two sums of these are equal only if
+  /// they are equal in every execution, which turns algebra on Clang's counters into arithmetic.
+  std::uint64_t flowThrough(const llvm::BasicBlock *block) const;
+
+  /// The labels of the nearest labelled edges that the block is control dependent on, in order.
+  /// Label 0 stands for the function's entry.
+  std::vector<std::uint32_t> controllersOf(const llvm::BasicBlock *block,
+                                           const llvm::DenseMap<FlowEdge, std::uint32_t> &labels) const;
+
+private:
+  struct Arc {
+    unsigned node;
+    unsigned successor; // its index at the block that the arc leaves
+  };
+  struct Node {
+    llvm::BasicBlock *block = nullptr;
+    int parent = -1; // in a spanning forest; always an earlier node
+    llvm::SmallVector<Arc, 2> arcs;
+    llvm::SmallVector<Arc, 2> controllers; // `node` is where each starts
+    bool followsEntry = false;
+    std::uint64_t flow = 0;
+  };
+
+  void explore(llvm::Function &function);
+  void circulate();
+  std::vector<unsigned> postDominators() const;
+  void findControllers();
+
+  std::vector<Node> nodes_;
+  llvm::DenseMap<const llvm::BasicBlock *, llvm::SmallVector<unsigned, 1>> copies_;
+};
+
+} // namespace allele::analysis

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "runtime/model/Code.h"
+
+namespace llvm {
+class raw_ostream;
+} // namespace llvm
+
+namespace allele::analysis {
+
+/// What ALLELE_DUMP=code prints: one line per function, outcome, site, decision, import and edge.
+void printListing(const model::Code &code, llvm::raw_ostream &stream);
+
+} // namespace allele::analysis

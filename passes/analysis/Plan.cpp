@@ -1,0 +1,417 @@
+#include "passes/analysis/Plan.h"
+
+#include "passes/analysis/Decisions.h"
+#include "passes/analysis/FlowGraph.h"
+#include "passes/analysis/Mapping.h"
+#include "passes/analysis/Seeds.h"
+#include "passes/analysis/Symbols.h"
+
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using llvm::coverage::Counter;
+
+namespace allele::analysis {
+namespace {
+
+using model::OutcomeKind;
+
+Counter counterOf(const Region &region, bool side) {
+  return side ? region.Count : region.FalseCount;
+}
+
+bool isFolded(const Region &region) {
+  return region.Count.isZero() || region.FalseCount.isZero();
+}
+
+Place placeOn(FlowEdge edge) {
+  return {edge.first->getTerminator(), edge.second};
+}
+
+BasicBlock *targetOf(FlowEdge edge) {
+  return edge.first->getTerminator()->getSuccessor(edge.second);
+}
+
+/// The one successor of a block that does nothing but count, or null.
+BasicBlock *forwardedFrom(BasicBlock *block) {
+  return all_of(*block, IsaPred<InstrProfIncrementInst, BranchInst>) ? block->getSingleSuccessor() : nullptr;
+}
+
+bool isFirstIncrement(const Instruction &increment) {
+  return &*find_if(*increment.getParent(), IsaPred<InstrProfIncrementInst>) == &increment;
+}
+
+/// Collects the edges of two-way branches that lead to the block. Fails if anything else does.
+bool findFeeders(BasicBlock *block, SmallVectorImpl<FlowEdge> &feeders, bool isForwarded = false) {
+  for (BasicBlock *source : predecessors(block)) {
+    const auto *branch = dyn_cast<BranchInst>(source->getTerminator());
+    if (branch && branch->isConditional())
+      feeders.emplace_back(source, branch->getSuccessor(0) == block ? 0 : 1);
+    else if (isForwarded || !forwardedFrom(source) || !findFeeders(source, feeders, true))
+      return false;
+  }
+  return !feeders.empty();
+}
+
+/// Whether a comparison's result becomes a number or a bool, and not only a choice of path.
+bool isUsedAsValue(const Value *condition, unsigned depth = 0) {
+  constexpr unsigned kMaxDepth = 8;
+  return depth < kMaxDepth && any_of(
+                                  condition->users(),
+                                  [&](const User *user) {
+                                    if (isa<PHINode>(user) || match(user, m_Not(m_Value())))
+                                      return isUsedAsValue(user, depth + 1);
+                                    if (isa<ZExtInst>(user))
+                                      return !user->use_empty() && !isa<IntrinsicInst>(user->user_back());
+                                    return isa<ReturnInst, StoreInst, CallBase>(user) &&
+                                           !isa<IntrinsicInst>(user);
+                                  });
+}
+
+/// Whether the branch is part of an `&&` or `||` whose result is kept.
+bool shortCircuitsToValue(const Instruction &branch) {
+  return branch.isTerminator() && any_of(successors(&branch), [](const BasicBlock *block) {
+           const Instruction &first = block->front();
+           return isa<PHINode>(first) && first.getType()->isIntegerTy(1) && isUsedAsValue(&first);
+         });
+}
+
+/// Ties each side of each branch region to the IR. Clang counts one side and derives the other by
+/// subtraction, which a saturating byte cannot do, so the derived side needs a place of its own.
+class Planner {
+public:
+  Planner(const Mapping &mapping, SourceText &source, Plan &plan)
+      : mapping_(mapping), source_(source), plan_(plan), flow_(*mapping.function),
+        expressionFlows_(mapping.expressions.size()) {}
+
+  void run() {
+    countAt(Counter::getCounter(0), 0);
+    for (const Region &region : mapping_.regions)
+      if (region.isBranch())
+        untied_.push_back(&region);
+    for (BasicBlock &block : *mapping_.function)
+      if (auto *dispatch = dyn_cast<SwitchInst>(block.getTerminator()))
+        tieSwitch(*dispatch);
+    for (const Region *region : untied_)
+      if (!tieTwoWay(*region))
+        tieByFlow(*region);
+    for (Instruction &instruction : instructions(*mapping_.function))
+      if (auto *compare = dyn_cast<CmpInst>(&instruction))
+        addFlag(*compare);
+      else if (auto *branch = dyn_cast<BranchInst>(&instruction))
+        addCheck(*branch);
+    findParents();
+    addDecisions(mapping_, source_, sides_, plan_);
+  }
+
+private:
+  /// One way out of a switch.
+  struct Exit {
+    FlowEdge edge;
+    const Region *region = nullptr;
+    bool side = true; // the one that is taken here
+    std::optional<std::int64_t> value = std::nullopt;
+  };
+
+  ArrayRef<InstrProfIncrementInst *> incrementsOf(Counter counter) const {
+    const auto found = mapping_.increments.find(counter.getCounterID());
+    if (counter.getKind() != Counter::CounterValueReference || found == mapping_.increments.end())
+      return {};
+    return found->second;
+  }
+
+  std::uint64_t flowOf(Counter counter) {
+    if (!counter.isExpression()) {
+      std::uint64_t flow = 0;
+      for (const InstrProfIncrementInst *increment : incrementsOf(counter))
+        flow += flow_.flowThrough(increment->getParent());
+      return flow;
+    }
+    std::optional<std::uint64_t> &flow = expressionFlows_[counter.getExpressionID()];
+    if (!flow) {
+      const auto &[kind, lhs, rhs] = mapping_.expressions[counter.getExpressionID()];
+      flow = kind == coverage::CounterExpression::Add ? flowOf(lhs) + flowOf(rhs) : flowOf(lhs) - flowOf(rhs);
+    }
+    return *flow;
+  }
+
+  std::uint32_t addSide(const Region &region, bool side, BasicBlock *home,
+                        std::optional<std::uint32_t> site) {
+    const std::uint32_t outcome = plan_.add({.kind = OutcomeKind::Branch,
+                                             .region = nameOf(region),
+                                             .side = side,
+                                             .line = mapping_.lineOf(region),
+                                             .text = source_.of(mapping_, region),
+                                             .site = site});
+    homes_[outcome] = home;
+    sides_[&region][side] = outcome;
+    return outcome;
+  }
+
+  void countAt(Counter counter, std::uint32_t outcome) {
+    for (InstrProfIncrementInst *increment : incrementsOf(counter))
+      plan_.counts.push_back({{increment}, outcome});
+  }
+
+  std::uint32_t addSite(unsigned line, const Comparison &comparison) {
+    plan_.model.sites.push_back(comparison.site);
+    plan_.model.sites.back().line = line;
+    return plan_.model.sites.size() - 1;
+  }
+
+  /// A region that Clang emits several times keeps one site.
+  void observe(Instruction *at, Value *condition, unsigned line, std::optional<std::uint32_t> &site) {
+    const std::optional<Comparison> comparison = describeCondition(condition);
+    if (!comparison || (site && plan_.model.sites[*site].kind != comparison->site.kind))
+      return;
+    if (!site)
+      site = addSite(line, *comparison);
+    const bool isCarriedOut = comparison->lhs && (mapping_.function->getReturnType()->isIntegerTy(1) ||
+                                                  isUsedAsValue(condition) || shortCircuitsToValue(*at));
+    plan_.observations.push_back({at, *comparison, *site, isCarriedOut});
+    observed_.insert(comparison->origin);
+  }
+
+  /// Claims the last untied region that fits: a lone case looks like the implicit default before it.
+  template <class Predicate>
+  const Region *claim(Predicate fits) {
+    const auto found = find_if(reverse(untied_), [&](const Region *region) {
+      return !isFolded(*region) && region->Kind == Region::BranchRegion && fits(*region);
+    });
+    if (found == untied_.rend())
+      return nullptr;
+    const Region *region = *found;
+    untied_.erase(std::next(found).base());
+    return region;
+  }
+
+  std::vector<Exit> exitsOf(SwitchInst &dispatch) {
+    std::vector<Exit> exits;
+    const auto valueOf = [](const APInt &value) { return value.sextOrTrunc(64).getSExtValue(); };
+    for (const auto &label : dispatch.cases())
+      exits.push_back({.edge = {dispatch.getParent(), label.getSuccessorIndex()},
+                       .value = valueOf(label.getCaseValue()->getValue())});
+    // Wide ranges, `case 1 ... 200`, are tested one by one on the way to the default.
+    FlowEdge fallback{dispatch.getParent(), 0};
+    const APInt *low = nullptr;
+    while (match(targetOf(fallback)->getTerminator(),
+                 m_Br(m_ICmp(m_Sub(m_Specific(dispatch.getCondition()), m_APInt(low)), m_Value()),
+                      m_BasicBlock(), m_BasicBlock()))) {
+      exits.push_back({.edge = {targetOf(fallback), 0}, .value = valueOf(*low)});
+      fallback = {targetOf(fallback), 1};
+    }
+    exits.push_back({fallback});
+
+    std::uint64_t caseFlow = 0;
+    for (Exit &exit : exits) {
+      const auto *increment = dyn_cast<InstrProfIncrementInst>(&targetOf(exit.edge)->front());
+      if (!increment)
+        continue;
+      const Counter counter = Counter::getCounter(increment->getIndex()->getZExtValue());
+      exit.region = claim([&](const Region &region) { return region.Count == counter; });
+      caseFlow += exit.region ? flowOf(counter) : 0;
+    }
+    if (Exit &last = exits.back(); !last.region && caseFlow != 0) {
+      last.region = claim([&](const Region &region) { return flowOf(region.Count) == caseFlow; });
+      last.side = false;
+    }
+    return exits;
+  }
+
+  void tieSwitch(SwitchInst &dispatch) {
+    const std::vector<Exit> all = exitsOf(dispatch);
+    std::vector<Exit> exits;
+    copy_if(all, std::back_inserter(exits), [](const Exit &exit) { return exit.region; });
+    if (exits.empty())
+      return;
+    const Comparison comparison = describeSwitch(dispatch);
+    const std::uint32_t site = addSite(lineOf(dispatch), comparison);
+    plan_.observations.push_back({&dispatch, comparison, site});
+
+    const auto add = [&](const Exit &exit, bool side) {
+      const std::uint32_t index = addSide(*exit.region, side, dispatch.getParent(), site);
+      model::Outcome &outcome = plan_.model.outcomes[index];
+      outcome.caseValue = exit.value;
+      if (!exit.side)
+        outcome.text = "any case";
+      return index;
+    };
+    const auto count = static_cast<std::uint32_t>(exits.size());
+    const auto firstMiss = static_cast<std::uint32_t>(plan_.model.outcomes.size() + count);
+    DenseMap<const BasicBlock *, std::uint32_t> takenAt;
+    for (const auto [index, exit] : enumerate(exits)) {
+      const std::uint32_t taken = takenAt[targetOf(exit.edge)] = add(exit, exit.side);
+      const Place place = exit.side ? Place{&targetOf(exit.edge)->front()} : placeOn(exit.edge);
+      plan_.counts.push_back({place, taken});
+      plan_.misses.push_back({place, firstMiss, count, static_cast<std::uint32_t>(index)});
+    }
+    for (const Exit &exit : exits)
+      add(exit, !exit.side);
+    // The values of a narrow range share a block.
+    for (const Exit &exit : all)
+      if (const std::uint32_t taken = takenAt.lookup(targetOf(exit.edge)))
+        labels_[exit.edge] = taken;
+  }
+
+  bool tieTwoWay(const Region &region) {
+    const bool counted = !incrementsOf(region.Count).empty();
+    const ArrayRef<InstrProfIncrementInst *> increments = incrementsOf(counterOf(region, counted));
+    if (isFolded(region) || increments.empty())
+      return false;
+    const bool isSelect = isa<InstrProfIncrementInstStep>(increments.front());
+    SmallVector<SmallVector<FlowEdge, 1>, 1> feeders(increments.size());
+    for (auto [increment, edges] : zip(increments, feeders))
+      if (!isSelect && (!isFirstIncrement(*increment) || !findFeeders(increment->getParent(), edges)))
+        return false;
+
+    BasicBlock *home = isSelect ? increments.front()->getParent() : feeders.front().back().first;
+    std::array<std::uint32_t, 2> outcomes{};
+    for (const bool side : {true, false})
+      outcomes[side] = addSide(region, side, home, std::nullopt);
+    std::optional<std::uint32_t> site;
+    const unsigned line = mapping_.lineOf(region);
+    for (auto [increment, edges] : zip(increments, feeders)) {
+      if (isSelect) {
+        Value *condition = increment->getStep();
+        if (const auto *widened = dyn_cast<ZExtInst>(condition))
+          condition = widened->getOperand(0);
+        plan_.choices.push_back({increment, condition, outcomes[true], outcomes[false]});
+        observe(increment, condition, line, site);
+        continue;
+      }
+      plan_.counts.push_back({{increment}, outcomes[counted]});
+      for (const FlowEdge &edge : edges)
+        tieFeeder(edge, edges, outcomes[counted], outcomes[!counted], line, site);
+    }
+    for (const std::uint32_t outcome : outcomes)
+      plan_.model.outcomes[outcome].site = site;
+    return true;
+  }
+
+  /// `(a ? b : c) && d` has a branch on each of `b` and `c`.
+  void tieFeeder(FlowEdge edge, ArrayRef<FlowEdge> all, std::uint32_t counted, std::uint32_t derived,
+                 unsigned line, std::optional<std::uint32_t> &site) {
+    const FlowEdge opposite{edge.first, 1 - edge.second};
+    // In `a ? b || c : d`, a false `b` has not yet decided anything.
+    const auto *next = dyn_cast<InstrProfIncrementInst>(&targetOf(opposite)->front());
+    if (all.size() > 1 && next && !forwardedFrom(targetOf(opposite)) &&
+        targetOf(opposite)->getSinglePredecessor())
+      return;
+    labels_.try_emplace(edge, counted);
+    labels_.try_emplace(opposite, derived);
+    plan_.counts.push_back({placeOn(opposite), derived});
+    auto *branch = cast<BranchInst>(edge.first->getTerminator());
+    observe(branch, branch->getCondition(), line, site);
+  }
+
+  /// A constant condition, as in `do ... while (0)`, leaves no branch behind. Its side is counted in the
+  /// first block that always runs as often as llvm-cov would say.
+  void tieByFlow(const Region &region) {
+    for (const bool side : {true, false}) {
+      const Counter counter = counterOf(region, side);
+      if (counter.isZero())
+        continue;
+      if (const auto increments = incrementsOf(counter); !increments.empty()) {
+        countAt(counter, addSide(region, side, increments.front()->getParent(), std::nullopt));
+        continue;
+      }
+      const std::uint64_t flow = flowOf(counter);
+      const auto block = find_if(*mapping_.function, [&](const BasicBlock &candidate) {
+        return flow != 0 && flow_.flowThrough(&candidate) == flow;
+      });
+      BasicBlock *home = block == mapping_.function->end() ? nullptr : &*block;
+      const std::uint32_t outcome = addSide(region, side, home, std::nullopt);
+      if (home)
+        plan_.counts.push_back({{&*home->getFirstNonPHIOrDbgOrAlloca()}, outcome});
+    }
+  }
+
+  unsigned lineOf(const Instruction &instruction) const {
+    const DebugLoc &location = instruction.getDebugLoc();
+    return location && location.getLine() != 0 ? location.getLine() : plan_.model.line;
+  }
+
+  void addFlag(CmpInst &compare) {
+    if (isPartOfCheck(compare) || !isUsedAsValue(&compare))
+      return;
+    const std::optional<Comparison> comparison = describeCondition(&compare);
+    if (!comparison || comparison->origin != &compare || observed_.contains(&compare))
+      return;
+    std::optional<std::uint32_t> site;
+    observe(compare.getNextNode(), &compare, lineOf(compare), site);
+    const auto add = [&](bool side) {
+      const std::uint32_t outcome =
+          plan_.add({.kind = OutcomeKind::Flag, .side = side, .line = lineOf(compare), .site = site});
+      homes_[outcome] = compare.getParent();
+      return outcome;
+    };
+    plan_.choices.push_back({compare.getNextNode(), &compare, add(true), add(false)});
+  }
+
+  void addCheck(BranchInst &branch) {
+    if (const std::optional<Comparison> comparison = describeCheck(branch))
+      plan_.observations.push_back({&branch, *comparison, addSite(lineOf(branch), *comparison)});
+  }
+
+  void findParents() {
+    std::vector<model::Outcome> &outcomes = plan_.model.outcomes;
+    for (std::uint32_t index = 1; index < outcomes.size(); ++index) {
+      model::Outcome &outcome = outcomes[index];
+      outcome.parents = flow_.controllersOf(homes_.lookup(index), labels_);
+      // A loop's condition depends on itself, which is no way to get there.
+      std::erase_if(outcome.parents, [&](std::uint32_t parent) {
+        return parent != 0 && outcomes[parent].region == outcome.region;
+      });
+      if (outcome.parents.empty())
+        outcome.parents = {0};
+    }
+  }
+
+  const Mapping &mapping_;
+  SourceText &source_;
+  Plan &plan_;
+  FlowGraph flow_;
+  std::vector<std::optional<std::uint64_t>> expressionFlows_;
+  std::vector<const Region *> untied_;
+  Sides sides_;
+  DenseMap<FlowEdge, std::uint32_t> labels_;
+  DenseMap<std::uint32_t, BasicBlock *> homes_; // where each outcome is decided
+  DenseSet<const Value *> observed_;
+};
+
+Plan makePlan(const Mapping &mapping, SourceText &source, const Module &module) {
+  Plan plan{.function = mapping.function};
+  const Region &body = mapping.regions.front();
+  const std::size_t start = mapping.profileName.find_last_of(":;") + 1;
+  const StringRef symbol =
+      mapping.function ? mapping.function->getName() : StringRef(mapping.profileName).substr(start);
+  plan.model = {.key = mapping.function ? keyOf(*mapping.function) : keyOf(symbol, start != 0, module),
+                .name = readableName(symbol),
+                .file = mapping.files[body.FileID],
+                .line = body.LineStart,
+                .column = body.ColumnStart,
+                .isEmitted = mapping.function != nullptr};
+  plan.add({.kind = OutcomeKind::Entry, .line = body.LineStart});
+  // Clang maps no more than the body of a function that it does not emit.
+  if (mapping.function) {
+    Planner(mapping, source, plan).run();
+    collectSeeds(*mapping.function, plan.model);
+  }
+  return plan;
+}
+
+} // namespace
+
+std::vector<Plan> makePlans(Module &module) {
+  SourceText source;
+  std::vector<Plan> plans;
+  for (const Mapping &mapping : readMappings(module))
+    plans.push_back(makePlan(mapping, source, module));
+  return plans;
+}
+
+} // namespace allele::analysis

@@ -1,0 +1,172 @@
+#include "passes/instrument/Guards.h"
+
+#include "passes/analysis/Comparison.h"
+#include "passes/analysis/Symbols.h"
+#include "passes/instrument/Emit.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Instrumentation/AddressSanitizer.h>
+
+using namespace llvm;
+
+namespace allele::instrument {
+namespace {
+
+constexpr std::uint64_t kMaxFilledSize = 256;
+
+bool canInstrument(const Function &function) {
+  return !function.isDeclaration() && !function.hasFnAttribute(Attribute::Naked) &&
+         !function.hasFnAttribute(Attribute::DisableSanitizerInstrumentation);
+}
+
+/// Whether the first thing that the rest of the block does with the local is to write all of it.
+bool isInitialisedFrom(const Instruction &start, const AllocaInst &local) {
+  for (const Instruction *next = &start; next; next = next->getNextNode())
+    if (is_contained(next->operand_values(), &local)) {
+      const auto *store = dyn_cast<StoreInst>(next);
+      return store && store->getPointerOperand() == &local &&
+             store->getValueOperand()->getType() == local.getAllocatedType();
+    }
+  return false;
+}
+
+void fill(AllocaInst &local, std::uint64_t size, Instruction &start) {
+  if (isInitialisedFrom(start, local))
+    return;
+  IRBuilder<> builder(&start);
+  LoadInst *byte = unchecked(builder.CreateLoad(
+      builder.getInt8Ty(), runtimeVariable(*local.getModule(), "__allele_fill", builder.getInt8Ty())));
+  byte->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
+  unchecked(builder.CreateMemSet(&local, byte, size, local.getAlign()));
+}
+
+void fillLocals(Function &function) {
+  SmallVector<AllocaInst *> locals;
+  for (Instruction &instruction : function.getEntryBlock())
+    if (auto *local = dyn_cast<AllocaInst>(&instruction); local && local->isStaticAlloca())
+      locals.push_back(local);
+  Instruction &entry = *function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+  for (AllocaInst *local : locals) {
+    const TypeSize size = *local->getAllocationSize(function.getDataLayout());
+    if (size.isScalable() || size == 0 || size > kMaxFilledSize || local->use_empty())
+      continue;
+    SmallVector<Instruction *> starts;
+    for (User *user : local->users())
+      if (auto *marker = dyn_cast<IntrinsicInst>(user);
+          marker && marker->getIntrinsicID() == Intrinsic::lifetime_start)
+        starts.push_back(marker->getNextNode());
+    if (starts.empty())
+      starts.push_back(local->comesBefore(&entry) ? &entry : local->getNextNode());
+    for (Instruction *start : starts)
+      fill(*local, size, *start);
+  }
+}
+
+void reportDestruction(Function &destructor) {
+  for (BasicBlock &block : destructor)
+    if (isa<ReturnInst>(block.getTerminator())) {
+      IRBuilder<> builder(block.getTerminator());
+      emitQuietCall(builder, "__allele_destroyed", destructor.getArg(0));
+    }
+}
+
+/// if (--__allele_fuel < 0) __allele_out_of_fuel()
+void burnFuel(BasicBlock &block) {
+  IRBuilder<> builder(&*block.getFirstNonPHIOrDbgOrAlloca());
+  Value *fuel = runtimeVariable(*block.getModule(), "__allele_fuel", builder.getInt64Ty());
+  Value *left =
+      builder.CreateSub(unchecked(builder.CreateLoad(builder.getInt64Ty(), fuel)), builder.getInt64(1));
+  unchecked(builder.CreateStore(left, fuel));
+  enterColdBlock(builder, builder.CreateIsNeg(left), /*isDeadEnd=*/true);
+  emitCall(builder, "__allele_out_of_fuel")->setDoesNotReturn();
+}
+
+/// Inlining leaves allocas among other instructions, and only those in the entry block are part of the frame.
+void gatherLocals(BasicBlock &entry) {
+  const BasicBlock::iterator code = entry.getFirstNonPHIOrDbgOrAlloca();
+  for (Instruction &instruction : make_early_inc_range(make_range(code, entry.end())))
+    if (auto *local = dyn_cast<AllocaInst>(&instruction); local && local->isStaticAlloca())
+      local->moveBefore(code);
+}
+
+} // namespace
+
+void reportFailedChecks(Module &module) {
+  Function *intrinsic = Intrinsic::getDeclarationIfExists(&module, Intrinsic::ubsantrap);
+  if (!intrinsic)
+    return;
+  for (User *user : make_early_inc_range(intrinsic->users())) {
+    auto *trap = cast<CallInst>(user);
+    IRBuilder<> builder(trap);
+    Value *check = builder.getInt32(analysis::checkOf(*trap));
+    if (Value *isLargeEnough = analysis::objectSizeTermOf(*trap))
+      check = builder.CreateSelect(isLargeEnough, check, builder.getInt32(AlleleCheckIndex));
+    CallInst *report = emitQuietCall(builder, "__allele_check_failed", check);
+    report->setDoesNotReturn();
+    report->addFnAttr(Attribute::Cold);
+    trap->eraseFromParent();
+  }
+}
+
+void trackLifetimes(Function &function) {
+  if (!canInstrument(function) || function.isPresplitCoroutine())
+    return;
+  fillLocals(function);
+  if (analysis::baseName(function.getName()).starts_with('~'))
+    reportDestruction(function);
+}
+
+void requestAddressChecks(Module &module) {
+  for (Function &function : module)
+    if (canInstrument(function))
+      function.addFnAttr(Attribute::SanitizeAddress);
+}
+
+void dropPurity(Function &function) {
+  for (const Attribute::AttrKind kind : {Attribute::Memory, Attribute::WillReturn, Attribute::Speculatable}) {
+    function.removeFnAttr(kind);
+    for (User *user : function.users())
+      if (auto *call = dyn_cast<CallBase>(user); call && call->getCalledOperand() == &function)
+        call->removeFnAttr(kind);
+  }
+}
+
+void chargeFuel(Module &module) {
+  for (Function &function : module) {
+    if (!canInstrument(function))
+      continue;
+    SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> backEdges;
+    FindFunctionBackedges(function, backEdges);
+    SmallSetVector<BasicBlock *, 8> charged;
+    for (const auto &[latch, header] : backEdges)
+      charged.insert(const_cast<BasicBlock *>(header));
+    // A function that calls nothing cannot recurse. The subject's own call at least a probe's marker.
+    if (any_of(instructions(function), [](const Instruction &instruction) {
+          const auto *call = dyn_cast<CallBase>(&instruction);
+          return call && !isa<IntrinsicInst>(call) && !call->doesNotReturn();
+        })) {
+      gatherLocals(function.getEntryBlock());
+      charged.insert(&function.getEntryBlock());
+    }
+    for (BasicBlock *block : charged)
+      burnFuel(*block);
+  }
+}
+
+void addAddressChecks(Module &module, ModuleAnalysisManager &analyses) {
+  analyses.invalidate(module, PreservedAnalyses::none());
+  const AddressSanitizerOptions options{.UseAfterScope = true,
+                                        .UseAfterReturn = AsanDetectStackUseAfterReturnMode::Never,
+                                        .InstrumentationWithCallsThreshold = -1,
+                                        .InsertVersionCheck = false};
+  AddressSanitizerPass(options, /*UseGlobalGC=*/false, /*UseOdrIndicator=*/false, AsanDtorKind::None)
+      .run(module, analyses);
+  for (Function &function : module)
+    if (function.isDeclaration() && function.getName().starts_with("__asan_"))
+      function.setName("__allele" + function.getName().drop_front().str());
+}
+
+} // namespace allele::instrument

@@ -1,0 +1,68 @@
+#include "passes/instrument/Passes.h"
+
+#include "passes/analysis/Dependencies.h"
+#include "passes/analysis/Listing.h"
+#include "passes/analysis/Mapping.h"
+#include "passes/analysis/Symbols.h"
+#include "passes/instrument/Guards.h"
+#include "passes/instrument/Linkage.h"
+#include "passes/instrument/Unit.h"
+
+#include <llvm/IR/Module.h>
+
+#include <cstdlib>
+
+using namespace llvm;
+
+namespace allele::instrument {
+
+PreservedAnalyses BeforeOptimisation::run(Module &module, ModuleAnalysisManager & /*analyses*/) {
+  if (stateOfUnit(module) != UnitState::Absent)
+    return PreservedAnalyses::all();
+
+  model::Code code{.graph = analysis::takeDependencyGraph(module)};
+  std::vector<ProbeArrays> arrays;
+  for (analysis::Plan &plan : analysis::makePlans(module)) {
+    arrays.push_back(markProbes(plan));
+    if (plan.function) {
+      trackLifetimes(*plan.function);
+      dropPurity(*plan.function);
+    }
+    code.functions.push_back(std::move(plan.model));
+  }
+  analysis::eraseMappings(module);
+  markLibraryEqualities(module);
+  reportFailedChecks(module);
+  interceptLibraryCalls(module);
+  keepAllocations(module);
+  renameMain(module);
+
+  const std::vector<GlobalValue *> imports = analysis::findImports(module);
+  for (const GlobalValue *import : imports)
+    code.imports.push_back({import->getName().str(), analysis::readableName(import->getName())});
+  beginUnit(module, code, arrays, bindImports(module, imports));
+  requestAddressChecks(module);
+
+  if (const char *dump = std::getenv("ALLELE_DUMP"); dump && StringRef(dump) == "code")
+    analysis::printListing(code, errs());
+  return PreservedAnalyses::none();
+}
+
+PreservedAnalyses AfterOptimisation::run(Module &module, ModuleAnalysisManager &analyses) {
+  if (stateOfUnit(module) != UnitState::Begun)
+    return PreservedAnalyses::all();
+
+  interceptLibraryCalls(module);
+  chargeFuel(module);
+  expandProbes(module);
+  // Link-time optimisation must not trust what was inferred while the probes were markers.
+  for (Function &function : module)
+    if (!function.isIntrinsic())
+      dropPurity(function);
+  addAddressChecks(module, analyses);
+  gatherGlobals(module);
+  finishUnit(module);
+  return PreservedAnalyses::none();
+}
+
+} // namespace allele::instrument

@@ -1,0 +1,235 @@
+#include "passes/plugin/Declarations.h"
+
+#include "passes/analysis/Dependencies.h"
+#include "passes/analysis/Symbols.h"
+#include "runtime/model/Code.h"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/GlobalDecl.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <llvm/IR/Module.h>
+
+using namespace clang;
+
+namespace allele::plugin {
+namespace {
+
+using model::EdgeKind;
+using model::VertexId;
+using model::VertexKind;
+
+/// The members of an anonymous struct or union belong to the record around it.
+const RecordDecl &namedOwnerOf(const FieldDecl &field) {
+  const RecordDecl *record = field.getParent();
+  while (!record->hasNameForLinkage() && isa<RecordDecl>(record->getParent()))
+    record = cast<RecordDecl>(record->getParent());
+  return *record;
+}
+
+/// Qualified, and without template arguments: the instantiations of a template share their variables'
+/// vertices.
+std::string nameOf(const NamedDecl &declaration) {
+  std::string name = declaration.getNameAsString();
+  if (const auto *record = dyn_cast<RecordDecl>(&declaration); record && name.empty())
+    name = record->getTypedefNameForAnonDecl() ? record->getTypedefNameForAnonDecl()->getName() : "(unnamed)";
+  const auto *field = dyn_cast<FieldDecl>(&declaration);
+  const DeclContext *scope = field ? &namedOwnerOf(*field) : declaration.getDeclContext()->getRedeclContext();
+  const auto *outer = dyn_cast<NamedDecl>(scope);
+  const std::string prefix = outer ? nameOf(*outer) : "";
+  return prefix.empty() || name.empty() ? prefix + name : prefix + "::" + name;
+}
+
+/// Whether an expression's value, once its parent has it, can no longer change the object that it names.
+bool isReadOnly(const Expr &expression) {
+  const auto *cast = dyn_cast<CastExpr>(&expression);
+  if (cast && cast->getCastKind() == CK_LValueToRValue)
+    return true;
+  const QualType type = expression.getType();
+  if (type.isNull())
+    return false;
+  return expression.isGLValue() ? type.isConstQualified()
+                                : type->isPointerType() && type->getPointeeType().isConstQualified();
+}
+
+class Collector : public DynamicRecursiveASTVisitor {
+public:
+  Collector(CodeGenerator &generator, const SourceManager &sources)
+      : generator_(generator), sources_(sources) {
+    ShouldVisitTemplateInstantiations = true;
+  }
+
+  bool TraverseDecl(Decl *declaration) override {
+    return !declaration || (!isa<TranslationUnitDecl>(declaration) && !isSubjects(*declaration)) ||
+           DynamicRecursiveASTVisitor::TraverseDecl(declaration);
+  }
+
+  bool VisitLambdaExpr(LambdaExpr *lambda) override {
+    if (const FunctionTemplateDecl *generic = lambda->getDependentCallOperator())
+      for (FunctionDecl *instance : generic->specializations())
+        VisitFunctionDecl(instance);
+    return VisitFunctionDecl(lambda->getCallOperator());
+  }
+
+  bool VisitFunctionDecl(FunctionDecl *function) override {
+    if (function->isTemplated() || function->isDeleted() || function->isImmediateFunction() ||
+        function->isInvalidDecl() || isa<CXXDeductionGuideDecl>(function) ||
+        !(function->isUsed() || function->doesThisDeclarationHaveABody()))
+      return true;
+    const VertexId method = vertexOf(*function);
+    if (!function->doesThisDeclarationHaveABody())
+      return true;
+    if (const auto *member = dyn_cast<CXXMethodDecl>(function); member && !member->getParent()->isLambda())
+      addEdge(EdgeKind::HasMethod, vertexOf(*member->getParent()), method);
+    if (const auto *constructor = dyn_cast<CXXConstructorDecl>(function))
+      for (const CXXCtorInitializer *initializer : constructor->inits()) {
+        if (const FieldDecl *field = initializer->getAnyMember())
+          access(method, *field, true);
+        readBody(method, initializer->getInit());
+      }
+    readBody(method, function->getBody());
+    return true;
+  }
+
+  model::Graph take() { return std::move(graph_); }
+
+private:
+  bool isSubjects(const Decl &declaration) const {
+    return declaration.getLocation().isValid() && !sources_.isInSystemHeader(declaration.getLocation());
+  }
+
+  /// An object may change unless its use is known to be a read, so an address that escapes is a write.
+  void readBody(VertexId method, const Stmt *body) {
+    for (SmallVector<std::pair<const Stmt *, bool>> pending{{body, true}}; !pending.empty();) {
+      auto [statement, mayWrite] = pending.pop_back_val();
+      if (!statement || isa<UnaryExprOrTypeTraitExpr>(statement))
+        continue;
+      const auto *expression = dyn_cast<Expr>(statement);
+      mayWrite = mayWrite && !(expression && isReadOnly(*expression));
+      if (const auto *member = dyn_cast<MemberExpr>(statement)) {
+        access(method, *member->getMemberDecl(), mayWrite);
+        if (const auto *callee = dyn_cast<CXXMethodDecl>(member->getMemberDecl())) {
+          mayWrite = !callee->isConst();
+          if (callee->isVirtual() && isSubjects(*callee) && !callee->isTemplated())
+            addEdge(EdgeKind::Calls, method, vertexOf(*callee));
+        }
+      } else if (const auto *reference = dyn_cast<DeclRefExpr>(statement)) {
+        access(method, *reference->getDecl(), mayWrite);
+      }
+      const auto *unary = dyn_cast<UnaryOperator>(statement);
+      const bool namesSameObject =
+          isa<MemberExpr, ParenExpr, CastExpr, ArraySubscriptExpr, ConditionalOperator>(statement) ||
+          (unary && !unary->isIncrementDecrementOp());
+      for (const Stmt *child : statement->children())
+        pending.emplace_back(child, mayWrite || !namesSameObject);
+    }
+  }
+
+  void access(VertexId method, const ValueDecl &variable, bool writes) {
+    const auto *global = dyn_cast<VarDecl>(&variable);
+    const bool isState =
+        global ? global->hasGlobalStorage() && !global->getType().isConstant(global->getASTContext())
+               : isa<FieldDecl>(variable);
+    if (isState && variable.getIdentifier() && isSubjects(variable))
+      addEdge(EdgeKind::Accesses, method, vertexOf(variable), writes);
+  }
+
+  void addEdge(EdgeKind kind, VertexId from, VertexId to, bool writes = false) {
+    const auto [entry, isNew] = edges_.try_emplace({from, to}, graph_.edges.size());
+    if (isNew)
+      graph_.edges.push_back({kind, from, to});
+    graph_.edges[entry->second].writes |= writes;
+  }
+
+  std::string symbolOf(const FunctionDecl &function) {
+    if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
+      return generator_.GetMangledName({constructor, Ctor_Base}).str();
+    if (const auto *destructor = dyn_cast<CXXDestructorDecl>(&function))
+      return generator_.GetMangledName({destructor, Dtor_Base}).str();
+    return generator_.GetMangledName(&function).str();
+  }
+
+  model::Vertex locate(VertexKind kind, const NamedDecl &declaration, const Decl *definition) const {
+    model::Vertex vertex{.kind = kind, .name = nameOf(declaration)};
+    if (definition) {
+      const SourceLocation location = sources_.getExpansionLoc(definition->getLocation());
+      vertex.file = analysis::absolutePath(sources_.getFilename(location));
+      vertex.line = sources_.getExpansionLineNumber(location);
+    }
+    vertex.key = vertex.name + '@' + vertex.file + ':' + std::to_string(vertex.line);
+    return vertex;
+  }
+
+  model::Vertex describe(const NamedDecl &declaration) {
+    if (const auto *function = dyn_cast<FunctionDecl>(&declaration)) {
+      model::Vertex vertex = locate(VertexKind::Method, *function, function->getDefinition());
+      vertex.key = symbolOf(*function);
+      return vertex;
+    }
+    if (const auto *global = dyn_cast<VarDecl>(&declaration)) {
+      const VarDecl *definition = global->getDefinition();
+      model::Vertex vertex =
+          locate(VertexKind::Global, *global, definition ? definition : global->getActingDefinition());
+      if (global->isExternallyVisible())
+        vertex.key = "::" + vertex.name;
+      return vertex;
+    }
+    return locate(isa<FieldDecl>(declaration) ? VertexKind::Field : VertexKind::Class, declaration,
+                  &declaration);
+  }
+
+  VertexId vertexOf(const NamedDecl &declaration) {
+    if (const auto found = byDeclaration_.find(&declaration); found != byDeclaration_.end())
+      return found->second;
+    model::Vertex vertex = describe(declaration);
+    const auto [entry, isNew] = byKey_.try_emplace(vertex.key);
+    if (isNew)
+      entry->second = graph_.vertices.add(std::move(vertex));
+    const VertexId id = byDeclaration_[&declaration] = entry->second;
+    if (const auto *field = dyn_cast<FieldDecl>(&declaration))
+      addEdge(EdgeKind::HasField, vertexOf(namedOwnerOf(*field)), id);
+    else if (const auto *record = dyn_cast<RecordDecl>(&declaration))
+      for (const FieldDecl *member : record->fields())
+        if (member->getIdentifier())
+          vertexOf(*member);
+    return id;
+  }
+
+  CodeGenerator &generator_;
+  const SourceManager &sources_;
+  model::Graph graph_;
+  llvm::DenseMap<const Decl *, VertexId> byDeclaration_;
+  llvm::StringMap<VertexId> byKey_;
+  std::map<std::pair<VertexId, VertexId>, std::size_t> edges_;
+};
+
+class Consumer : public ASTConsumer {
+public:
+  explicit Consumer(CodeGenerator &generator) : generator_(generator) {}
+
+  void HandleTranslationUnit(ASTContext &context) override {
+    llvm::Module *module = generator_.GetModule();
+    if (!module || context.getDiagnostics().hasErrorOccurred())
+      return;
+    Collector collector(generator_, context.getSourceManager());
+    collector.TraverseAST(context);
+    llvm::LLVMContext &owner = module->getContext();
+    module->getOrInsertNamedMetadata(analysis::kDeclarationsMetadata)
+        ->addOperand(llvm::MDNode::get(
+            owner, llvm::MDString::get(owner, model::encode(model::Code{.graph = collector.take()}))));
+  }
+
+private:
+  CodeGenerator &generator_;
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> createDeclarationConsumer(CodeGenerator &generator) {
+  return std::make_unique<Consumer>(generator);
+}
+
+} // namespace allele::plugin

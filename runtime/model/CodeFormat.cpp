@@ -1,0 +1,78 @@
+#include "runtime/model/Code.h"
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+
+#include <sstream>
+
+namespace allele::model {
+
+template <class Archive>
+void serialize(Archive &archive, Outcome &outcome) {
+  archive(outcome.kind, outcome.region, outcome.side, outcome.line, outcome.text, outcome.site,
+          outcome.caseValue, outcome.parents);
+}
+
+template <class Archive>
+void serialize(Archive &archive, Site &site) {
+  archive(site.kind, site.width, site.isEquality, site.check, site.line);
+}
+
+template <class Archive>
+void serialize(Archive &archive, Decision::Vector &vector) {
+  archive(vector.outcome, vector.values, vector.result);
+}
+
+template <class Archive>
+void serialize(Archive &archive, Decision::Condition &condition) {
+  archive(condition.text, condition.isConstant);
+}
+
+template <class Archive>
+void serialize(Archive &archive, Decision &decision) {
+  archive(decision.region, decision.line, decision.conditions, decision.vectors);
+}
+
+template <class Archive>
+void serialize(Archive &archive, Function &function) {
+  archive(function.key, function.name, function.file, function.line, function.column, function.isEmitted,
+          function.outcomes, function.sites, function.decisions, function.integers, function.reals,
+          function.strings);
+}
+
+template <class Archive>
+void serialize(Archive &archive, Import &imported) {
+  archive(imported.symbol, imported.name);
+}
+
+template <class Archive>
+void serialize(Archive &archive, Vertex &vertex) {
+  archive(vertex.kind, vertex.key, vertex.name, vertex.file, vertex.line);
+}
+
+template <class Archive>
+void serialize(Archive &archive, Edge &edge) {
+  archive(edge.kind, edge.from, edge.to, edge.writes);
+}
+
+template <class Archive>
+void serialize(Archive &archive, Code &code) {
+  archive(code.functions, code.imports, code.graph.vertices, code.graph.edges);
+}
+
+std::string encode(const Code &code) {
+  std::ostringstream stream;
+  cereal::BinaryOutputArchive{stream}(code);
+  return std::move(stream).str();
+}
+
+Code decodeCode(std::string_view bytes) {
+  std::istringstream stream{std::string(bytes)};
+  Code code;
+  cereal::BinaryInputArchive{stream}(code);
+  return code;
+}
+
+} // namespace allele::model
