@@ -120,6 +120,9 @@ private:
       remember(source.path, source.flags);
     }
     sources.insert(sources.end(), executable.support.begin(), executable.support.end());
+    // Nothing refers to a source that only registers itself, so the library alone would leave it out.
+    if (!executable.includesSource)
+      sources.emplace_back("$<TARGET_OBJECTS:subject>");
     text_ += "\n" + command("add_executable", executable.name + options, sources) +
              command("target_link_libraries", executable.name + " PRIVATE", {libraries});
     if (executable.support.contains(kAllocationSupport))

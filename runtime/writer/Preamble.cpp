@@ -1,6 +1,7 @@
 #include "runtime/writer/Preamble.h"
 
 #include "runtime/model/Spelling.h"
+#include "runtime/writer/Directives.h"
 #include "runtime/writer/SourceText.h"
 
 #include <algorithm>
@@ -41,6 +42,32 @@ std::string includeSource(const Subject &subject, const Requirements &needs, con
   return text;
 }
 
+/// A header that no source includes first may rely on what comes before it. Adds the shortest such run.
+void addPrerequisites(const model::Program &program, const std::string &header, bool isReproducer,
+                      Requirements &needs) {
+  std::optional<std::vector<std::string>> shortest;
+  const model::Unit *includer = nullptr;
+  for (const model::Unit &unit : program.units) {
+    const auto earlier = includesBefore(unit.source, header);
+    if (earlier && std::ranges::count(unit.headers, header, &model::Header::path) != 0 &&
+        (!shortest || earlier->size() < shortest->size())) {
+      shortest = earlier;
+      includer = &unit;
+    }
+  }
+  for (const std::string &include : shortest.value_or(std::vector<std::string>())) {
+    const auto own = std::ranges::find_if(
+        includer->headers, [&](const model::Header &candidate) { return mayName(include, candidate.path); });
+    // GoogleTest brings the usual standard headers.
+    if (own == includer->headers.end() && include.starts_with('<') &&
+        (needs.language == Language::C || isReproducer))
+      needs.includes.insert(include);
+    else if (own != includer->headers.end() &&
+             std::ranges::count(program.types, own->path, &model::LinkedType::header) != 0)
+      needs.headers.insert(own->path);
+  }
+}
+
 /// In the order in which the subject includes them, in case one relies on another.
 std::string includeHeaders(const Subject &subject, const Requirements &needs, const Flags &flags) {
   std::set<std::string> pending = needs.headers;
@@ -71,10 +98,11 @@ std::string includeStandard(const Requirements &needs, const Flags &flags, bool 
     if (isOldSource && includes.erase("<stdlib.h>") != 0)
       includes.insert("<stddef.h>");
     // The support header has NULL, NAN and INFINITY.
-    if (!isReproducer)
+    if (!isReproducer && isSet(needs.home)) {
       includes.erase("<math.h>");
-    if (!isReproducer && needs.helpers.empty())
-      includes.erase("<stddef.h>");
+      if (needs.helpers.empty())
+        includes.erase("<stddef.h>");
+    }
   }
   std::string text;
   for (const std::string &include : includes)
@@ -95,7 +123,11 @@ std::string includeSupport(const Requirements &needs, bool isReproducer) {
 
 } // namespace
 
-std::string writePreamble(const Subject &subject, const Requirements &needs, bool isReproducer) {
+std::string writePreamble(const Subject &subject, const Requirements &spelled, bool isReproducer) {
+  Requirements needs = spelled;
+  if (!isSet(needs.home))
+    for (const std::string &header : spelled.headers)
+      addPrerequisites(subject.program, header, isReproducer, needs);
   const Flags flags = flagsOfTest(subject.program, needs);
   // The source comes first, so that no header changes its meaning.
   std::vector<std::string> blocks = {

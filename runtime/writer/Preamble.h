@@ -14,7 +14,7 @@ struct Subject {
   Paths paths;
 };
 
-/// `needs.includes` must hold those of the bodies too. The text ends with an empty line.
-std::string writePreamble(const Subject &subject, const Requirements &needs, bool isReproducer);
+/// `spelled.includes` must hold those of the bodies too. The text ends with an empty line.
+std::string writePreamble(const Subject &subject, const Requirements &spelled, bool isReproducer);
 
 } // namespace allele::writer

@@ -20,6 +20,8 @@ struct Executable {
   std::vector<Source> sources;
   /// Paths of the support files that it is built with.
   std::set<std::string> support;
+  /// One of its files includes a source of the subject's.
+  bool includesSource = false;
 };
 
 /// Where a test was written.

@@ -30,6 +30,7 @@ constexpr char kIsolation[] = {
 } // namespace
 
 void addSupport(Project &project, Executable &executable, const Requirements &needs, bool isReproducer) {
+  executable.includesSource |= model::isSet(needs.home);
   const auto addSource = [&](const std::string &path, const char *text) {
     project.files[path] = text;
     executable.support.insert(path);

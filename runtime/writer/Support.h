@@ -7,7 +7,7 @@ namespace allele::writer {
 
 constexpr const char *kAllocationSupport = "support/allocation.c";
 
-/// Adds what one of the executable's sources needs, to it and to the project's files.
+/// Notes what one of the executable's sources needs, and adds the support files for that to the project.
 void addSupport(Project &project, Executable &executable, const Requirements &needs, bool isReproducer);
 
 } // namespace allele::writer

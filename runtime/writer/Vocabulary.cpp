@@ -1,9 +1,9 @@
 #include "runtime/writer/Vocabulary.h"
 
+#include "runtime/writer/Directives.h"
 #include "runtime/writer/Words.h"
 
 #include <algorithm>
-#include <fstream>
 
 namespace allele::writer {
 namespace {
@@ -20,20 +20,6 @@ constexpr std::string_view kLanguageWords =
     "si_status si_value signed size_t sizeof st_atime st_ctime st_mtime static static_assert static_cast std "
     "stderr stdin stdout struct switch template testing this thread_local throw true try typedef typeid "
     "typename typeof union unix unsigned using virtual void volatile wchar_t while xor xor_eq";
-
-std::vector<std::string> macrosDefinedIn(const std::string &path) {
-  std::vector<std::string> macros;
-  std::ifstream file(path);
-  for (std::string line; std::getline(file, line);) {
-    const std::size_t start = line.find_first_not_of(" \t\xEF\xBB\xBF");
-    if (start == std::string::npos || line[start] != '#')
-      continue;
-    const Words words = unqualifiedIdentifiers(line);
-    if (words.size() >= 2 && words[0] == "define")
-      macros.push_back(words[1]);
-  }
-  return macros;
-}
 
 std::string memberKey(std::string_view qualifiedName) {
   const Words scopes = scopesOf(qualifiedName);

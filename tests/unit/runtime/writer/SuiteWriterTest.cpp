@@ -256,6 +256,18 @@ TEST_P(BuiltSuite, PassesFailsAndReproducesAsRecorded) {
   EXPECT_TRUE(fs::is_empty(work));
 }
 
+TEST_F(WrittenSuite, IncludesWhatAHeaderMayRelyOn) {
+  model::Unit &unit = program.units.rows[0];
+  unit.headers[0].supportsCxx = false;
+  os::writeFile(unit.source, "\xEF\xBB\xBF#include <stdio.h>\r\n#ifdef _WIN32\n#include <windows.h>\n#endif\n"
+                             "#include \"subject.h\"\n#include <time.h>\n");
+  call(function("shout", integer, {{"status", integer}}), {number(integer, 0)});
+  suite.tests = {observed};
+  writeSuite(program, suite, {.out = out});
+  EXPECT_THAT(os::readFile(out / "api/old_code_test.c"),
+              HasSubstr("*/\n#include <stdio.h>\n\n#include \"subject.h\"\n"));
+}
+
 TEST_F(WrittenSuite, ReportsCoverageAndTheLinesOfEachTest) {
   const CallableId shout = function("shout", integer, {{"status", integer}});
   function("unused", integer, {});

@@ -1,0 +1,61 @@
+#include "runtime/writer/Directives.h"
+
+#include "runtime/writer/Words.h"
+
+#include <filesystem>
+#include <fstream>
+
+namespace allele::writer {
+namespace {
+
+struct Directive {
+  Words words; // its name, then the identifiers that follow
+  std::string line;
+};
+
+std::vector<Directive> directivesOf(const std::string &path) {
+  std::vector<Directive> directives;
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    const std::size_t start = line.find_first_not_of(" \t\xEF\xBB\xBF");
+    if (start != std::string::npos && line[start] == '#')
+      if (Words words = unqualifiedIdentifiers(line); !words.empty())
+        directives.push_back({std::move(words), line});
+  }
+  return directives;
+}
+
+} // namespace
+
+std::vector<std::string> macrosDefinedIn(const std::string &path) {
+  std::vector<std::string> macros;
+  for (const auto &[words, line] : directivesOf(path))
+    if (words.size() >= 2 && words[0] == "define")
+      macros.push_back(words[1]);
+  return macros;
+}
+
+std::optional<std::vector<std::string>> includesBefore(const std::string &source, const std::string &header) {
+  std::vector<std::string> includes;
+  int depth = 0;
+  for (const auto &[words, line] : directivesOf(source)) {
+    depth += words[0].starts_with("if") ? 1 : words[0] == "endif" ? -1 : 0;
+    const std::size_t open = line.find_first_of("<\"");
+    const std::size_t close = line.find_first_of(">\"", open + 1);
+    if (words[0] != "include" || open == std::string::npos || close == std::string::npos)
+      continue;
+    std::string include = line.substr(open, close + 1 - open);
+    if (mayName(include, header))
+      return includes;
+    if (depth == 0)
+      includes.push_back(std::move(include));
+  }
+  return std::nullopt;
+}
+
+bool mayName(const std::string &include, const std::string &path) {
+  const std::string name = std::filesystem::path(include.substr(1, include.size() - 2)).lexically_normal();
+  return path.ends_with("/" + replaceAll(name, "../", ""));
+}
+
+} // namespace allele::writer
