@@ -59,7 +59,9 @@ private:
     unsigned offset, mask, value;
   };
 
-  static unsigned offsetOf(unsigned argument) { return offsetof(seccomp_data, args) + 8 * argument; }
+  static unsigned offsetOf(unsigned argument) {
+    return offsetof(seccomp_data, args) + sizeof(std::uint64_t) * argument;
+  }
   void load(unsigned offset) { code_.push_back(BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offset)); }
   void answer(unsigned action) { code_.push_back(BPF_STMT(BPF_RET | BPF_K, action)); }
   void skipUnlessEqual(unsigned value, std::size_t count) {

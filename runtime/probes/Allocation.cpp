@@ -34,7 +34,9 @@ bool isInArena(const void *memory) {
 /// Counts one of the subject's own calls of malloc, calloc or realloc.
 bool mustFail() {
   noteEffect(CalledMalloc);
-  if (allocationsUntilFailure == 0 || --allocationsUntilFailure != 0)
+  if (allocationsUntilFailure == 0)
+    return false;
+  if (--allocationsUntilFailure != 0)
     return false;
   noteEffect(FailedAllocation);
   errno = ENOMEM;

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <sys/time.h>
+#include <utility>
 
 namespace allele::probes {
 namespace {
@@ -17,6 +18,7 @@ using namespace std::chrono_literals;
 using std::chrono::nanoseconds;
 
 constexpr nanoseconds kMostSleep = 20ms;
+constexpr const char *kPlainZone = "UTC0";
 
 struct State {
   std::uint64_t draws = 0;
@@ -54,20 +56,27 @@ nanoseconds now(clockid_t clock) {
   return (isProcessorTime ? 0s : origin) + fraction + chance.elapsed;
 }
 
-/// The user's time zone is unknown. POSIX counts hours westwards.
-void useTimeZone() {
-  static constinit const char *inUse = nullptr;
-  const ThreadLock lock;
-  noteEffect(UsedChance);
-  const char *zone = byVariation("UTC0", "WWW11", "EEE-13", "HHH-5:30");
-  if (zone == inUse)
+void setTimeZone(std::string_view zone) {
+  static constinit std::string_view inUse;
+  if (std::exchange(inUse, zone) == zone)
     return;
   const Pause pause;
-  ::setenv("TZ", inUse = zone, 1);
+  ::setenv("TZ", std::string(zone).c_str(), 1);
   ::tzset();
 }
 
+/// The user's time zone is unknown. POSIX counts hours westwards.
+void useTimeZone() {
+  const ThreadLock lock;
+  noteEffect(UsedChance);
+  setTimeZone(byVariation(kPlainZone, "WWW11", "EEE-13", "HHH-5:30"));
+}
+
 } // namespace
+
+void prepareChance() {
+  setTimeZone(kPlainZone);
+}
 
 void resetChance() {
   chance = {};
@@ -195,6 +204,17 @@ std::tm *__allele_localtime_r(const std::time_t *time, std::tm *result) {
 std::tm *__allele_localtime(const std::time_t *time) {
   static constinit std::tm result = {};
   return __allele_localtime_r(time, &result);
+}
+
+char *__allele_ctime_r(const std::time_t *time, char *text) {
+  constexpr std::size_t kTextSize = 26;
+  checkWrite(text, kTextSize);
+  std::tm parts = {};
+  return ::asctime_r(__allele_localtime_r(time, &parts), text); // NOLINT(bugprone-unsafe-functions)
+}
+
+char *__allele_ctime(const std::time_t *time) {
+  return std::asctime(__allele_localtime(time)); // NOLINT(bugprone-unsafe-functions)
 }
 
 std::time_t __allele_mktime(std::tm *time) {

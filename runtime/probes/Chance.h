@@ -8,6 +8,8 @@
 
 namespace allele::probes {
 
+/// Spares the first run that converts a time the reading of files, so that it is like any other.
+void prepareChance();
 void resetChance();
 
 void fillRandomly(void *buffer, std::size_t size);

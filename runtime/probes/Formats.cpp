@@ -46,8 +46,8 @@ public:
   }
 
   void skipPast(char character) {
-    while (*position_ != '\0' && *position_++ != character) {
-    }
+    position_ = ::strchrnul(position_, character);
+    take();
   }
 
   bool accept(std::string_view set) { return isOneOf(*position_, set) && take() != '\0'; }

@@ -45,16 +45,18 @@ bool resetFloatingPoint() {
   std::uint16_t status = 0;
   _FPU_GETCW(control);
   asm volatile("fnstsw %0" : "=a"(status));
-  const unsigned sseState = _mm_getcsr();
-  if (control != _FPU_DEFAULT || (status & FE_ALL_EXCEPT) != 0)
+  const bool isChanged = control != _FPU_DEFAULT || (_mm_getcsr() & ~kSseExceptionFlags) != kDefaultSseState;
+  if (isChanged || (status & FE_ALL_EXCEPT) != 0)
     std::fesetenv(FE_DFL_ENV);
-  else if (sseState != kDefaultSseState)
-    _mm_setcsr(kDefaultSseState);
-  return control != _FPU_DEFAULT || (sseState & ~kSseExceptionFlags) != kDefaultSseState;
+  return isChanged;
 }
 
 void beginRun(const RunOptions &options) {
-  current.options = options;
+  // Field by field, as the caller has just written them: one wide load would wait for those stores.
+  current.options.fuel = options.fuel;
+  current.options.variation = options.variation;
+  current.options.isAudit = options.isAudit;
+  current.options.allowsThreads = options.allowsThreads;
   current.result = {};
   current.allEffects = 0;
   // As the stock allocator fills, 0xbe makes a pointer that cannot be followed.
@@ -67,7 +69,7 @@ void beginRun(const RunOptions &options) {
   resetChance();
   resetTokenizer();
   markStreams();
-  resetFloatingPoint();
+  _mm_setcsr(kDefaultSseState); // the runtime's own arithmetic raises flags
 }
 
 void execute(void (*body)(void *), void *context) {
@@ -161,6 +163,7 @@ void start(std::span<const AlleleUnit> units, const std::filesystem::path &scrat
   std::fflush(stdout);
   openStandardDescriptors();
   prepareStreams();
+  prepareChance();
   catchExits();
   [[clang::no_destroy]] static const SignalStack signalStack;
   handleCrashes();

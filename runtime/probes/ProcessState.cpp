@@ -5,7 +5,6 @@
 #include "runtime/probes/Shadow.h"
 
 #include <algorithm>
-#include <bit>
 #include <cerrno>
 #include <climits>
 #include <clocale>
@@ -159,7 +158,8 @@ int __allele_raise(int signal) {
   if ((action.flags & SA_SIGINFO) != 0 && action.handler != SIG_DFL && action.handler != SIG_IGN) {
     siginfo_t info = {.si_signo = signal, .si_code = SI_TKILL};
     ucontext_t context = {};
-    std::bit_cast<void (*)(int, siginfo_t *, void *)>(action.handler)(signal, &info, &context);
+    reinterpret_cast<void (*)(int, siginfo_t *, void *)>(reinterpret_cast<std::uintptr_t>(action.handler))(
+        signal, &info, &context);
   } else if (action.handler != SIG_DFL && action.handler != SIG_IGN) {
     action.handler(signal);
   } else if (action.handler == SIG_DFL) {

@@ -68,7 +68,7 @@ void listUse(const char *text) {
     return;
   char *copy = usedText[useCount].data();
   path.copy(copy, path.size());
-  uses[useCount++] = {{copy, path.size()}, isTouched && ::access(text, F_OK) == 0};
+  uses[useCount++] = {{copy, path.size()}, ::access(text, F_OK) == 0};
 }
 
 os::Descriptor openForTest(const char *name, int flags) {

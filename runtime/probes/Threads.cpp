@@ -70,7 +70,7 @@ extern "C" {
   noteEffect(UsedChance);
   current.hasThreads = true;
   ::mallopt(M_ARENA_MAX, 1); // libc's memory is known by its address
-  return replaced(thread, attributes, runThread, new ThreadStart{routine, argument});
+  return replaced(thread, attributes, runThread, std::make_unique<ThreadStart>(routine, argument).release());
 }
 
 void __allele_pthread_exit(void *result) {

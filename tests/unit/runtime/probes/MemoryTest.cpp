@@ -197,7 +197,7 @@ MACHINE_TEST(Heap, ListsOnlyTheSubjectsBlocks) {
     SUBJECT(strdup)("four");
     delete[] new char[0];
     const Pause pause;
-    const std::string runtimes(100, 'x');
+    delete new int;
   });
   ASSERT_EQ(blocks().size(), 3U);
   EXPECT_EQ(addressOf(blocks()[0].start) % 256, 0U);
@@ -239,7 +239,7 @@ MACHINE_TEST(Heap, AuditsVaryAddressesAndFreshBytes) {
     return valueOf(
         [] {
           char *block = subjectBytes(5000);
-          return std::tuple(addressOf(block), addressOf(&block), block[4999]);
+          return std::tuple(addressOf(block), addressOf(__builtin_frame_address(0)), block[4999]);
         },
         {.variation = variation, .isAudit = true});
   };

@@ -45,7 +45,7 @@ inline os::ProcessResult runOnMachine(const std::function<void()> &scenario, con
 template <typename Body>
 RunResult runBody(Body body, RunOptions options = {}) {
   options.fuel = kFuel;
-  return run(options, [](void *context) { (*static_cast<Body *>(context))(); }, &body);
+  return run(options, [](void *context) { (*static_cast<Body *>(context))(); }, static_cast<void *>(&body));
 }
 
 template <typename Body>

@@ -225,6 +225,12 @@ MACHINE_TEST(Chance, IsNotUsedAfterAFixedSeed) {
   EXPECT_EQ(effects(), 0);
 }
 
+MACHINE_TEST(Chance, IsNotUsedByUniversalTime) {
+  const std::time_t epoch = 0;
+  EXPECT_EQ(valueOf([&] { return std::gmtime(&epoch)->tm_year; }), 70);
+  EXPECT_EQ(effects(), 0);
+}
+
 MACHINE_TEST(Time, PassesWithoutWaiting) {
   EXPECT_GE(valueOf([] {
               const auto start = std::chrono::steady_clock::now();
