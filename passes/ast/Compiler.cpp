@@ -105,18 +105,43 @@ model::Unit Compiler::unit() const {
   if (language.CPlusPlus && !language.CXXExceptions)
     unit.flags.emplace_back("-fno-exceptions");
 
-  std::vector<std::string> pending;
-  for (const model::Header &header : unit.headers)
+  std::set<std::string> meantForCxx;
+  for (const model::Header &header : headers_)
     if (header.supportsCxx)
-      pending.push_back(header.path);
-  while (!pending.empty()) {
-    const std::set<std::string> &includers = includers_.at(pending.back());
-    pending.pop_back();
-    for (model::Header &header : unit.headers)
-      if (includers.contains(header.path) && !std::exchange(header.supportsCxx, true))
-        pending.push_back(header.path);
-  }
+      meantForCxx.merge(withIncluders(header.path));
+  for (model::Header &header : unit.headers)
+    header.supportsCxx = meantForCxx.contains(header.path);
   return unit;
+}
+
+std::set<std::string> Compiler::withIncluders(const std::string &file) const {
+  std::set<std::string> found{file};
+  for (std::vector pending{file}; !pending.empty();) {
+    const auto direct = includers_.find(pending.back());
+    pending.pop_back();
+    if (direct != includers_.end())
+      for (const std::string &includer : direct->second)
+        if (found.insert(includer).second)
+          pending.push_back(includer);
+  }
+  return found;
+}
+
+std::vector<std::string> Compiler::filesShowing(const std::set<std::string> &files) const {
+  if (files.size() <= 1)
+    return {files.begin(), files.end()};
+  std::vector<std::string> showing;
+  for (const model::Header &header : headers_)
+    showing.push_back(header.path);
+  for (const std::string &file : files) {
+    const std::set<std::string> includers = withIncluders(file);
+    std::erase_if(showing, [&](const std::string &header) { return !includers.contains(header); });
+  }
+  for (const std::string &header : showing)
+    if (files.contains(header))
+      return {header};
+  showing.push_back(sourcePath());
+  return showing;
 }
 
 std::string Compiler::sourcePath() const {
@@ -248,8 +273,9 @@ void Compiler::deduceResult(FunctionDecl &function) {
 
 FunctionDecl *Compiler::instantiate(FunctionTemplateDecl &pattern, QualType argument) {
   takeError();
-  const auto *arguments =
-      TemplateArgumentList::CreateCopy(context(), {TemplateArgument(argument.getCanonicalType())});
+  const std::vector same(pattern.getTemplateParameters()->size(),
+                         TemplateArgument(argument.getCanonicalType()));
+  const auto *arguments = TemplateArgumentList::CreateCopy(context(), same);
   FunctionDecl *function =
       instance_.getSema().InstantiateFunctionDeclaration(&pattern, arguments, endOfUnit());
   return takeError().empty() ? function : nullptr;

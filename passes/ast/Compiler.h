@@ -36,6 +36,8 @@ public:
   void reportError(const std::string &message) const;
   model::Unit unit() const;
   std::string sourcePath() const;
+  /// The subject's files, headers first, of which any one shows a test all of `files`. None for none.
+  std::vector<std::string> filesShowing(const std::set<std::string> &files) const;
   /// The absolute path of the file in which `location` was expanded; empty if there is none.
   std::string pathOf(clang::SourceLocation location) const;
 
@@ -56,7 +58,7 @@ public:
   bool complete(clang::QualType type);
   void declareImplicitMembers(clang::CXXRecordDecl &record);
   void deduceResult(clang::FunctionDecl &function);
-  /// Null if the substitution fails.
+  /// Gives every template parameter the same argument. Null if the substitution fails.
   clang::FunctionDecl *instantiate(clang::FunctionTemplateDecl &pattern, clang::QualType argument);
 
 private:
@@ -66,6 +68,8 @@ private:
   void enter(const std::string &text, const std::string &macro);
   std::vector<clang::Decl *> parseEntered();
   clang::SourceLocation endOfUnit() const;
+  /// The file, and the headers that include it, directly or not.
+  std::set<std::string> withIncluders(const std::string &file) const;
 
   clang::CompilerInstance &instance_;
   std::vector<model::Header> headers_;

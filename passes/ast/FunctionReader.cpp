@@ -6,6 +6,7 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/Mangle.h>
+#include <clang/Basic/Builtins.h>
 #include <clang/Lex/Preprocessor.h>
 
 namespace allele::ast {
@@ -122,12 +123,52 @@ std::string spellOperator(const FunctionDecl &function, const std::vector<std::s
   }
 }
 
+/// A null `caller` stands for a function with no attributes.
+bool canBeCalledFrom(const FunctionDecl *caller, const FunctionDecl &callee) {
+  if (callee.hasAttr<ErrorAttr>())
+    return false;
+  const ASTContext &context = callee.getASTContext();
+  const unsigned builtin = callee.getBuiltinID();
+  if (builtin == 0 && !(callee.hasAttr<AlwaysInlineAttr>() && callee.hasAttr<TargetAttr>()))
+    return true;
+  llvm::StringMap<bool> available;
+  context.getFunctionFeatureMap(available, caller);
+  if (builtin != 0)
+    return Builtin::evaluateRequiredTargetFeatures(context.BuiltinInfo.getRequiredFeatures(builtin),
+                                                   available);
+  llvm::StringMap<bool> needed;
+  context.getFunctionFeatureMap(needed, &callee);
+  return llvm::all_of(
+      needed, [&](const auto &feature) { return !feature.second || available.lookup(feature.first()); });
+}
+
+/// Only the code generator finds these errors, so no trial does; and it never sees an unused inline function.
+bool canBeEmitted(const FunctionDecl &function, std::set<const FunctionDecl *> &visited) {
+  if ((function.isExternallyVisible() && !function.isInlined()) ||
+      !visited.insert(function.getCanonicalDecl()).second)
+    return true;
+  bool isValid = true;
+  forEachStatement(function.getBody(), [&](const Stmt &statement) {
+    if (const auto *call = dyn_cast<CallExpr>(&statement); call && call->getDirectCallee())
+      isValid = isValid && canBeCalledFrom(&function, *call->getDirectCallee()) &&
+                (function.getASTContext().getSourceManager().isInSystemHeader(
+                     call->getDirectCallee()->getLocation()) ||
+                 canBeEmitted(*call->getDirectCallee(), visited));
+    if (const auto *assembly = dyn_cast<GCCAsmStmt>(&statement))
+      for (unsigned input = 0; input < assembly->getNumInputs(); ++input)
+        if (const std::string constraint = assembly->getInputConstraint(input);
+            constraint == "i" || constraint == "n")
+          isValid = isValid && assembly->getInputExpr(input)->isEvaluatable(function.getASTContext());
+  });
+  return isValid;
+}
+
 const char *reasonNotToCall(const FunctionDecl &function) {
   if (function.getDeclName().isAnyOperatorNewOrDelete())
     return "it is an allocation operator";
-  if (function.hasAttr<ErrorAttr>() ||
-      (function.hasAttr<AlwaysInlineAttr>() && function.hasAttr<TargetAttr>()))
-    return "its attributes forbid a call from ordinary code";
+  if (std::set<const FunctionDecl *> visited;
+      !canBeCalledFrom(nullptr, function) || (!function.isUsed() && !canBeEmitted(function, visited)))
+    return "it needs processor features or constant arguments that an ordinary call lacks";
   if (function.hasCXXExplicitFunctionObjectParameter())
     return "it has an explicit object parameter";
   if (!function.getASTContext().getLangOpts().CPlusPlus && function.isInlined() &&
@@ -417,7 +458,7 @@ std::optional<Function> FunctionReader::readMacro(const std::string &name, const
 }
 
 model::Skipped FunctionReader::skipped(const NamedDecl &declaration, std::string reason) const {
-  return {Speller::displayName(declaration), speller_.fileOf(&declaration), speller_.lineOf(declaration),
+  return {Speller::displayName(declaration), speller_.fileOf(declaration), speller_.lineOf(declaration),
           std::move(reason)};
 }
 
@@ -439,7 +480,7 @@ std::string FunctionReader::symbolOf(const NamedDecl &declaration) const {
 
 void FunctionReader::locate(const NamedDecl &definition, model::Callable &callable) const {
   callable.name = Speller::displayName(definition);
-  callable.file = speller_.fileOf(&definition);
+  callable.file = speller_.fileOf(definition);
   callable.line = speller_.lineOf(definition);
   const auto *function = dyn_cast<FunctionDecl>(&definition);
   const FunctionDecl *pattern = function ? function->getTemplateInstantiationPattern() : nullptr;
@@ -463,21 +504,22 @@ void FunctionReader::locate(const NamedDecl &definition, model::Callable &callab
       declarations.insert(declarations.begin(), other);
   if (declarations.empty())
     declarations = {&definition};
-  if (pattern) {
-    // Template arguments may come from a file that the template knows nothing of.
-    const Decl *home = speller_.later(speller_.qualifiedName(definition).value_or(Spelling{}).home,
-                                      speller_.templateArguments(*function).value_or(Spelling{}).home);
-    if (function->getTemplateSpecializationKind() == TSK_ImplicitInstantiation && home &&
-        speller_.fileOf(home) != callable.file)
-      declarations = {home};
-  }
   callable.declaredIn.clear();
   for (const bool isSourcesTurn : {false, true})
     for (const Decl *declaration : declarations)
-      if (const std::string file = speller_.fileOf(declaration);
+      if (const std::string file = speller_.fileOf(*declaration);
           speller_.isInSource(*declaration) == isSourcesTurn &&
           !llvm::is_contained(callable.declaredIn, file))
         callable.declaredIn.push_back(file);
+
+  // Template arguments may come from files that the template knows nothing of.
+  if (pattern && function->getTemplateSpecializationKind() == TSK_ImplicitInstantiation) {
+    std::set<std::string> files = speller_.templateArguments(*function).value_or(Spelling{}).files;
+    files.merge(speller_.qualifiedName(definition).value_or(Spelling{}).files);
+    files.insert(callable.declaredIn.front());
+    if (files.size() > 1)
+      callable.declaredIn = compiler_.filesShowing(files);
+  }
 }
 
 } // namespace allele::ast

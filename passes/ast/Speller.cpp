@@ -123,11 +123,9 @@ public:
   }
 
   std::string name(const NamedDecl &declaration) {
-    if (style_ != Style::Key &&
-        (declaration.getAccess() == AS_private || declaration.getAccess() == AS_protected))
-      fail();
-    if (speller_.isSubjects(declaration))
-      spelling_.home = speller_.later(spelling_.home, &declaration);
+    checkAccess(declaration);
+    if (style_ != Style::Key && speller_.isSubjects(declaration))
+      spelling_.files.insert(speller_.fileOf(declaration));
     return scope(*declaration.getDeclContext()) + declaration.getNameAsString();
   }
 
@@ -142,6 +140,12 @@ private:
   std::string fail() {
     hasFailed_ = true;
     return "$";
+  }
+
+  void checkAccess(const Decl &declaration) {
+    if (style_ != Style::Key &&
+        (declaration.getAccess() == AS_private || declaration.getAccess() == AS_protected))
+      fail();
   }
 
   static std::string qualified(std::string text, QualType type) {
@@ -230,8 +234,8 @@ private:
 
     const auto *specialization = dyn_cast<ClassTemplateSpecializationDecl>(&tag);
     if (specialization)
-      name(*specialization->getSpecializedTemplate()); // the template has the access
-    std::string text = name(isIndirect_ ? *tag.getFirstDecl() : tag);
+      checkAccess(*specialization->getSpecializedTemplate());
+    std::string text = name(isIndirect_ && !specialization ? *tag.getFirstDecl() : tag);
     if (specialization)
       text += arguments(significantArguments(*specialization));
     if (const std::string header = standardHeader(speller_.standardName(tag)); !header.empty())
@@ -321,6 +325,7 @@ private:
   }
 
   std::string scope(const DeclContext &context) {
+    const llvm::SaveAndRestore direct(isIndirect_, false);
     if (context.isTranslationUnit())
       return "";
     if (const auto *function = dyn_cast<FunctionDecl>(&context))
@@ -359,7 +364,7 @@ Speller::Speller(Compiler &compiler) : compiler_(compiler) {
   for (const Decl *declaration : context.getTranslationUnitDecl()->decls())
     if (const auto *alias = dyn_cast<TypedefNameDecl>(declaration); alias && isSubjects(*alias))
       if (const QualType type = alias->getUnderlyingType(); type->getAsTagDecl() && !type.hasQualifiers())
-        if (const TagDecl *tag = type->getAsTagDecl()->getCanonicalDecl(); fileOf(tag) == fileOf(alias))
+        if (const TagDecl *tag = type->getAsTagDecl()->getCanonicalDecl(); fileOf(*tag) == fileOf(*alias))
           typedefOfTag_.emplace(tag, alias);
 }
 
@@ -426,23 +431,12 @@ bool Speller::isInSource(const Decl &declaration) const {
   return sources.isWrittenInMainFile(sources.getExpansionLoc(patternOf(declaration).getLocation()));
 }
 
-std::string Speller::fileOf(const Decl *declaration) const {
-  return declaration ? compiler_.pathOf(patternOf(*declaration).getLocation()) : "";
+std::string Speller::fileOf(const Decl &declaration) const {
+  return compiler_.pathOf(patternOf(declaration).getLocation());
 }
 
 std::uint32_t Speller::lineOf(const Decl &declaration) const {
   return compiler_.context().getSourceManager().getExpansionLineNumber(patternOf(declaration).getLocation());
-}
-
-const Decl *Speller::later(const Decl *first, const Decl *second) const {
-  if (!first || !second)
-    return first ? first : second;
-  if (isInSource(*first) != isInSource(*second)) // no header can stand in for the source
-    return isInSource(*first) ? first : second;
-  const SourceManager &sources = compiler_.context().getSourceManager();
-  return sources.isBeforeInTranslationUnit(patternOf(*first).getLocation(), patternOf(*second).getLocation())
-             ? second
-             : first;
 }
 
 } // namespace allele::ast

@@ -20,8 +20,7 @@ namespace allele::ast {
 struct Spelling {
   std::string text;
   std::set<std::string> includes;
-  /// The last of the subject's declarations that the text relies on; null if it needs none.
-  const clang::Decl *home = nullptr;
+  std::set<std::string> files; // those of the subject whose declarations the text relies on
 };
 
 /// Each spelling is missing if a test cannot write it: the thing is private, local or unnamed.
@@ -47,11 +46,9 @@ public:
 
   bool isSubjects(const clang::Decl &declaration) const;
   bool isInSource(const clang::Decl &declaration) const;
-  /// For an instantiation, that of its template. Empty for null.
-  std::string fileOf(const clang::Decl *declaration) const;
+  /// For an instantiation, that of its template.
+  std::string fileOf(const clang::Decl &declaration) const;
   std::uint32_t lineOf(const clang::Decl &declaration) const;
-  /// Whichever comes later in the unit; either may be null.
-  const clang::Decl *later(const clang::Decl *first, const clang::Decl *second) const;
 
 private:
   class Printer;

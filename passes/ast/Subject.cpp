@@ -245,8 +245,7 @@ void Subject::readTemplate(FunctionTemplateDecl &pattern) {
     return;
   const std::size_t before = functions_.size();
   const TemplateParameterList &parameters = *pattern.getTemplateParameters();
-  if (parameters.size() == 1 && isa<TemplateTypeParmDecl>(parameters.getParam(0)) &&
-      !parameters.hasParameterPack())
+  if (llvm::all_of(parameters, llvm::IsaPred<TemplateTypeParmDecl>) && !parameters.hasParameterPack())
     for (const char *declarator : {"int $", "std::string $"})
       if (const QualType argument = compiler_.typeNamed(declarator);
           !argument.isNull() && compiler_.complete(argument))
@@ -294,7 +293,7 @@ void Subject::readUndefined(const FunctionDecl &function) {
       undefined_.emplace_back(Undefined{.name = function.getNameAsString(),
                                         .symbol = reader_.symbolOf(function),
                                         .signature = *signature,
-                                        .header = isInHeader ? speller_.fileOf(declaration) : "",
+                                        .header = isInHeader ? speller_.fileOf(*declaration) : "",
                                         .isExternC = function.isExternC(),
                                         .isNoReturn = function.getMostRecentDecl()->isNoReturn()});
   for (const DeclContext *scope = function.getDeclContext(); scope; scope = scope->getParent())

@@ -128,9 +128,9 @@ TypeId TypeTable::add(QualType type) {
     row.type.name = speller_.bareName(*tag);
     row.facts.standardName = speller_.standardName(*tag);
     if (tag->isCompleteDefinition() && speller_.isSubjects(*tag))
-      row.type.definedIn = speller_.fileOf(isa<ClassTemplateSpecializationDecl>(tag) && row.facts.isNameable
-                                               ? speller_.written(type).value_or(Spelling{.home = tag}).home
-                                               : tag);
+      row.type.definedIn = isa<ClassTemplateSpecializationDecl>(tag) && !row.facts.declaredIn.empty()
+                               ? row.facts.declaredIn.front()
+                               : speller_.fileOf(*tag);
     if (kind == TypeKind::Enum)
       describeEnum(row);
     else if (recordOf(id))
@@ -146,7 +146,7 @@ void TypeTable::spell(Row &row, QualType written) const {
   if (spelling) {
     row.type.declarator = spelling->text;
     row.type.includes.assign(spelling->includes.begin(), spelling->includes.end());
-    row.facts.home = speller_.fileOf(spelling->home);
+    row.facts.declaredIn = compiler_.filesShowing(spelling->files);
     row.facts.isNameable = true;
   } else if (const EnumDecl *enumeration = written->getAsEnumDecl()) {
     row.type.declarator = speller_.canonical(enumeration->getIntegerType()).value().text;
@@ -364,7 +364,7 @@ std::optional<CallbackType> TypeTable::callback(const model::Slot &slot) {
   if (alias || (alias = function->getAs<TypedefType>()))
     if (const std::optional<Spelling> name = speller_.qualifiedName(*alias->getDecl())) {
       callback.typedefName = name->text;
-      callback.typedefFile = speller_.fileOf(name->home);
+      callback.typedefFiles = compiler_.filesShowing(name->files);
     }
   return callback;
 }

@@ -19,7 +19,8 @@ namespace allele::ast {
 /// What making up callables needs to know about a type, beyond the model.
 struct TypeFacts {
   std::string standardName; // "optional", "chrono::duration"; empty outside the standard library
-  std::string home;         // the subject's file that a test must see to spell it; empty if none
+  /// The subject's files of which a test must see one to spell it; none if it needs none.
+  std::vector<std::string> declaredIn;
   bool isNameable = false;
   bool isAbstract = false;
   bool isDestructible = true; // from outside the class
@@ -38,7 +39,7 @@ struct Signature {
 struct CallbackType {
   Signature signature;
   std::string typedefName; // empty if it was spelled out
-  std::string typedefFile;
+  std::vector<std::string> typedefFiles;
 };
 
 /// References to its rows stay valid as it grows.

@@ -24,8 +24,8 @@ public:
     const Slot value{
         .type = slot.type, .declarator = slot.declarator, .pointeeDeclarator = slot.pointeeDeclarator};
     result_ = types_[slot.type].kind == TypeKind::Function ? draft.pointerSlot(value, false) : value;
-    if (!type.typedefFile.empty())
-      declaredIn_ = {type.typedefFile};
+    if (!type.typedefFiles.empty())
+      declaredIn_ = type.typedefFiles;
   }
 
   void addAll() {
@@ -45,12 +45,12 @@ public:
       addUnscripted("empty", "fake_", emptyBody(draft_, signature_.result));
       return;
     }
+    if (kindOf(signature_.result) == TypeKind::Integer && addReader())
+      return;
     if (const std::string name = claim("results", "fake_"); !name.empty()) {
       const Script script(draft_, name, signature_.result);
       addScripted(name, script, script.body());
     }
-    if (kindOf(signature_.result) == TypeKind::Integer)
-      addReader();
   }
 
 private:
@@ -142,37 +142,52 @@ private:
   }
 
   /// A callback that supplies input is scripted with the bytes, and returns how many it handed out.
-  void addReader() {
+  /// True if it is surely such a one, so that any other count would be a lie.
+  bool addReader() {
     const std::vector<Slot> &parameters = signature_.parameters;
-    for (std::size_t at = 0; at < parameters.size(); ++at) {
-      const Slot &parameter = parameters[at];
-      const bool lends = is(parameter, "char **") || is(parameter, "const char **") ||
-                         is(parameter, "unsigned char **") || is(parameter, "const unsigned char **");
-      const bool hasSize = at + 1 < parameters.size() && kindOf(parameters[at + 1]) == TypeKind::Integer;
-      const bool fills = hasSize && (mentions(names_, {"read", "recv", "fill", "input"})
-                                         ? is(parameter, "char *") || is(parameter, "unsigned char *") ||
-                                               is(parameter, "void *")
-                                         : (is(parameter, "char *") || is(parameter, "unsigned char *")) &&
-                                               !mentions(names_, {"write", "out", "put", "send"}));
-      const std::string name = lends || fills ? claim("bytes", "reading_") : "";
-      if (name.empty())
-        continue;
-
-      const Script script(draft_, name, types_.slot(types_.named("unsigned char $")));
-      std::string body = "  @size_t count = " + script.left() + ";\n\n";
-      if (lends) {
-        body += "  *" + argumentName(at) + " = (" + ast::typeName(parameter.pointeeDeclarator) + ")" +
-                script.next() + ";\n";
-      } else {
-        const std::string room = "(@size_t)" + argumentName(at + 1);
-        body += "  if (count > " + room + ")\n    count = " + room +
-                ";\n  if (count == 0)\n    return 0;\n  @memcpy(" + argumentName(at) + ", " + script.next() +
-                ", count);\n  " + script.next() + " += count;\n";
+    const bool isNamedForInput = mentions(names_, {"read", "recv", "fill", "input"});
+    const bool isNamedForOutput = mentions(names_, {"write", "out", "put", "send"});
+    for (std::size_t at = parameters.size(); at-- > 0;) {
+      const auto isOneOf = [&](std::initializer_list<std::string_view> keys) {
+        return std::ranges::any_of(keys, [&](std::string_view key) { return is(parameters[at], key); });
+      };
+      // Here an integer before the pointer would make it an array, as in main.
+      const bool isCounted = at > 0 && kindOf(parameters[at - 1]) == TypeKind::Integer;
+      if (!isCounted && at + 1 == parameters.size() &&
+          isOneOf({"char **", "const char **", "unsigned char **", "const unsigned char **"})) {
+        addBytes(at, true);
+        return true;
       }
-      addScripted(name, script,
-                  body + "  " + script.left() + " -= count;\n  return (" +
-                      ast::typeName(signature_.result.declarator) + ")count;\n");
+      const bool hasSize = at + 1 < parameters.size() && kindOf(parameters[at + 1]) == TypeKind::Integer;
+      if (hasSize && (isNamedForInput ? isOneOf({"char *", "unsigned char *", "void *"})
+                                      : isOneOf({"char *", "unsigned char *"}) && !isNamedForOutput)) {
+        addBytes(at, false);
+        return isNamedForInput;
+      }
     }
+    return false;
+  }
+
+  /// The callback either lends its bytes through parameter `buffer`, or copies them there.
+  void addBytes(std::size_t buffer, bool lends) {
+    const std::string name = claim("bytes", "reading_");
+    if (name.empty())
+      return;
+    const Script script(draft_, name, types_.slot(types_.named("unsigned char $")));
+    std::string body = "  @size_t count = " + script.left() + ";\n\n";
+    if (lends) {
+      const std::string pointer = ast::typeName(signature_.parameters[buffer].pointeeDeclarator);
+      body += "  *" + argumentName(buffer) + " = (" + pointer + ")" + script.next() + ";\n";
+    } else {
+      const std::string room = "(@size_t)" + argumentName(buffer + 1);
+      body += "  if (count > " + room + ")\n    count = " + room + ";\n";
+      body += "  if (count == 0)\n    return 0;\n";
+      body += "  @memcpy(" + argumentName(buffer) + ", " + script.next() + ", count);\n";
+      body += "  " + script.next() + " += count;\n";
+    }
+    body += "  " + script.left() + " -= count;\n";
+    addScripted(name, script,
+                body + "  return (" + ast::typeName(signature_.result.declarator) + ")count;\n");
   }
 
   Draft &draft_;

@@ -49,9 +49,9 @@ CallableId Draft::add(Entry entry) {
 
 CallableId Draft::addFor(TypeId type, Callable callable, std::string guard) {
   callable.key = types[type].key + ": " + callable.pattern + " " + callable.key;
-  const std::string &file = types[type].definedIn.empty() ? types.facts(type).home : types[type].definedIn;
-  if (callable.declaredIn.empty() && !file.empty())
-    callable.declaredIn = {file};
+  if (callable.declaredIn.empty())
+    callable.declaredIn =
+        types[type].definedIn.empty() ? types.facts(type).declaredIn : std::vector{types[type].definedIn};
   callable.includes.insert(callable.includes.end(), types[type].includes.begin(), types[type].includes.end());
   return add({.callable = std::move(callable), .guard = std::move(guard)});
 }

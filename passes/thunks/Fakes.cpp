@@ -40,7 +40,7 @@ std::string indented(const std::string &lines) {
 bool makeSelfContained(const Draft &draft, bool isExternC, Slot &slot) {
   const Type &type = draft.types[slot.type];
   const ast::TypeFacts &facts = draft.types.facts(slot.type);
-  const bool isOwn = !facts.isNameable || !facts.home.empty();
+  const bool isOwn = !facts.isNameable || !facts.declaredIn.empty();
   if (!isOwn && (draft.isCxx() || type.kind != TypeKind::Pointer || draft.types[type.element].name.empty())) {
     slot.declarator = type.declarator;
     return true;
