@@ -41,14 +41,11 @@ std::string outputOf(os::ProcessResult result, const std::string &action) {
 void SuiteBuild::checkTools() {
   for (const auto tool : {cmake, ninja, llvmCov, llvmProfdata})
     tool();
-  const auto compilerAccepts = [](const std::string &source) {
-    return project::run(
-               {.arguments = {project::cxxCompiler(), "-fsyntax-only", "-x", "c++", "-"}, .input = source})
-        .succeeded();
-  };
   const auto requireHeader = [&](const std::string &header, const std::string &what,
                                  const std::string &package) {
-    if (!compilerAccepts("static_assert(__has_include(<" + header + ">));"))
+    const os::Command probe = {.arguments = {project::cxxCompiler(), "-E", "-x", "c++", "-"},
+                               .input = "#if !__has_include(<" + header + ">)\n#error\n#endif\n"};
+    if (!project::run(probe).succeeded())
       throw project::missingTool(what, package);
   };
   requireHeader("gtest/gtest.h", "GoogleTest", "libgtest-dev");
