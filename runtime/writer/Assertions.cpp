@@ -149,7 +149,7 @@ void assertElements(Scope &scope, const Observation &observation, Place place) {
   }
   const bool isDeclaredBytes =
       scope.values[observation.subject].form == Form::Array && observation.path.empty();
-  if (isPlainBytes && !(isDeclaredBytes && isByte(element) && !element.isCharacter))
+  if (isPlainBytes && (!isDeclaredBytes || !isByte(element) || element.isCharacter))
     place.text =
         scope.literals.cast(withIndirection(withConst(declarator), "*"), place.text, "reinterpret_cast");
   const std::string array = asOperand(place.text);

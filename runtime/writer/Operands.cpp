@@ -157,13 +157,14 @@ std::string textExpression(const Scope &scope, model::TypeId type, std::string_v
   const model::Type &text = scope.program.types[type];
   const model::Type &element = scope.program.types[text.element];
   const std::string name = scope.literals.declare(text.declarator, "");
+  const auto construct = [&](const std::string &arguments) { return name + "(" + arguments + ")"; };
   const auto spell = [&](std::string_view part, bool isExact) {
     const std::size_t count = part.size() / sequence::strideOf(element);
     std::string literal = Literals::string(element, part);
     for (std::size_t index = 0; index < count; ++index)
       if (elementAt(part, element, index) == 0)
-        return name + "(" + literal + ", " + std::to_string(count) + ")";
-    return isExact ? name + "(" + literal + ")" : literal;
+        return construct(literal.append(", ").append(std::to_string(count)));
+    return isExact ? construct(literal) : literal;
   };
   if (!element.isCharacter)
     return name + scope.literals.list(element, bytes);
@@ -175,7 +176,7 @@ std::string textExpression(const Scope &scope, model::TypeId type, std::string_v
   for (const Piece &piece : pieces) {
     const std::string character =
         scope.literals.scalar(element, elementAt(piece.bytes, element, 0), Fit::Exact);
-    terms.push_back(piece.isRun ? name + "(" + std::to_string(piece.bytes.size()) + ", " + character + ")"
+    terms.push_back(piece.isRun ? construct(std::to_string(piece.bytes.size()) + ", " + character)
                                 : spell(piece.bytes, false));
   }
   return join(terms, " + ");

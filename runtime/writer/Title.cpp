@@ -208,10 +208,9 @@ Title claimTitle(const model::Program &program, const Vocabulary &vocabulary, co
   for (const GoalId goal : goals) {
     if (title.comment.size() < kMostCommentLines)
       describe(program, goal, title.comment);
-    const auto conditions = conditionsOf(program, goal);
-    for (auto condition = conditions.rbegin(); condition != conditions.rend(); ++condition)
-      names.push_back(
-          stem + bounded(wordsOfCondition(condition->first, condition->second), kLongestName - stem.size()));
+    // The last condition to be evaluated is the one that decides.
+    for (const auto &[text, side] : conditionsOf(program, goal) | std::views::reverse)
+      names.push_back(stem + bounded(wordsOfCondition(text, side), kLongestName - stem.size()));
   }
   if (title.comment.empty() && !focus.file.empty())
     title.comment.push_back(placeName(focus.file, focus.line) + "  calls " + focus.name);

@@ -175,7 +175,7 @@ bool Usage::decideInlineCall(NodeId id, const Use &use) const {
     return isPure(id) && takesTemporary(use);
   // `T object(U(x));` would declare a function.
   const bool feedsConstructor = use.callable != nullptr && use.callable->kind == CallableKind::Constructor;
-  if (feedsConstructor || !(isMaker || callable.kind == CallableKind::Constructor))
+  if (feedsConstructor || (!isMaker && callable.kind != CallableKind::Constructor))
     return false;
   if (isMaker && isPure(id) && isStandard(type, {"optional", "pair", "tuple", "variant", "function"}))
     return takesTemporary(use);

@@ -130,7 +130,7 @@ protected:
                             scalar(TypeKind::Integer, "long", 8),
                             scalar(TypeKind::Integer, "__int128", 16)};
     constexpr std::string_view kAwkward("\0\0\0\xFF\xFF\x7F\x80\xF0?\?/\"\\a1\n", 16);
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
     for (std::size_t round = 0; round < 80; ++round) {
       const TypeId type = types[round % std::size(types)];
       std::string bytes;
