@@ -1,6 +1,7 @@
 // The options that `allele gen` and an instrumented binary share.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -33,6 +34,8 @@ struct Options {
   std::vector<std::filesystem::path> seeds;
   std::optional<std::filesystem::path> rules; // default: rules.txt in `out`, if it is there
   bool noSandbox = false;
+
+  bool wants(Criterion criterion) const { return std::ranges::count(criteria, criterion) != 0; }
 
   bool operator==(const Options &) const = default;
 };

@@ -57,7 +57,8 @@ struct ObservedTest {
   NodeId focus = model::kNo<NodeId>;
   std::vector<model::GoalId> purpose;
   std::vector<model::GoalId> covered;
-  /// It changes globals, or touches files, streams or the process: it needs a process and a folder of its own.
+  /// It changes globals, or touches files, streams or the process: it needs a process and a folder of its
+  /// own.
   bool needsIsolation = false;
   /// All that it printed to standard output, if that is short and stable.
   std::optional<std::string> output;

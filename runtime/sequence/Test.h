@@ -3,8 +3,8 @@
 // Nodes are evaluated on first use, operands from left to right before their user, and at most once. So any
 // order of steps is valid, and mutation only ever appends. Every node stands for an object in memory. A
 // pointer parameter, field or element receives the address of its operand's object, a reference binds to it,
-// and anything else copies it, or moves from it if it cannot be copied or the parameter is an rvalue reference.
-// The object of a call that returns a pointer or a reference is what that points at.
+// and anything else copies it, or moves from it if it cannot be copied or the parameter is an rvalue
+// reference. The object of a call that returns a pointer or a reference is what that points at.
 #pragma once
 
 #include "runtime/model/Interface.h"
@@ -45,6 +45,8 @@ struct Node {
   bool isTerminated = false;
   /// Scalar: it is the length of an array, and follows it when that is resized.
   bool isLength = false;
+  /// Changing it is what made this test worth keeping, so the search returns to it.
+  bool isPromising = false;
 };
 
 struct Test {

@@ -1,0 +1,118 @@
+#include "runtime/app/Island.h"
+
+#include <algorithm>
+
+namespace allele::app {
+namespace {
+
+// In the units of Execution::cost, not in time, so that a run with a budget in executions repeats.
+constexpr std::uint64_t kSecond = 1'000'000'000;
+constexpr std::uint64_t kBetweenReports = kSecond / 20;
+constexpr std::uint64_t kShortestStall = 2 * kSecond;
+/// A check that cannot fail never settles, so once all else has, faults get this long without a gain.
+constexpr std::uint64_t kFaultHunt = kSecond / 4;
+
+/// A subject that is done by then never waits for the ranker.
+constexpr std::uint64_t kExecutionsBeforeRanking = 20'000;
+/// The API has this share of a budget to itself, unless it stalls sooner.
+constexpr double kApiShare = 0.75;
+
+class Island {
+public:
+  Island(const model::Program &program, const IslandPlan &plan, sequence::Runner &runner,
+         os::Channel &supervisor, Gauges &gauges)
+      : plan_(plan), runner_(runner), supervisor_(supervisor), gauges_(gauges),
+        contracts_(program, plan.rules), search_(program, contracts_, runner, plan.settings),
+        wantsRanking_(plan.wantsRanking) {
+    contracts_.takeNews();
+  }
+
+  void run() {
+    for (const sequence::Witness &witness : plan_.witnesses)
+      search_.judge().immigrate(witness);
+    for (bool isLast = false; !isLast;) {
+      const double spent = plan_.budget.spent(runner_.executions());
+      if (plan_.mayCallInternals && !search_.includesInternals() &&
+          (spent >= kApiShare || isStalled() || search_.isIdle())) {
+        search_.includeInternals();
+        phaseStart_ = runner_.totalCost();
+      }
+      isLast = spent >= 1 || gauges_.mustStop || search_.isIdle() || isSettled() ||
+               (!plan_.budget.isLimited() && isStalled());
+      if (!isLast)
+        search_.step(plan_.budget.executions.value_or(UINT64_MAX));
+      report(isLast);
+    }
+  }
+
+private:
+  std::uint64_t lastGain() { return std::max(search_.judge().costAtLastGain(), phaseStart_); }
+
+  /// Stalled: nothing new for as long as it took to get this far.
+  bool isStalled() {
+    return runner_.totalCost() - lastGain() > std::max(kShortestStall, lastGain() - phaseStart_);
+  }
+
+  bool isSettled() {
+    return search_.judge().frontier().isSettled() &&
+           (!plan_.settings.criteria.faults || runner_.totalCost() - lastGain() > kFaultHunt);
+  }
+
+  void report(bool isLast) {
+    search::News news = search_.judge().takeNews();
+    const bool asks = wantsRanking_ && !hasAsked_ && runner_.executions() >= kExecutionsBeforeRanking &&
+                      !search_.judge().frontier().isSettled();
+    if (!isLast && !asks && news.witnesses.empty() && news.findings.empty() &&
+        runner_.totalCost() < nextReport_)
+      return;
+    hasAsked_ |= asks;
+    nextReport_ = runner_.totalCost() + kBetweenReports;
+    supervisor_.send(encode(Report{std::move(news.witnesses),
+                                   std::move(news.findings),
+                                   contracts_.takeNews(),
+                                   hasAsked_ && wantsRanking_,
+                                   isLast,
+                                   {}}));
+    const std::optional<std::string> message = isLast ? std::nullopt : supervisor_.receive();
+    if (!message)
+      return;
+
+    Reply reply = decode<Reply>(*message);
+    for (const contracts::Rule &rule : reply.rules)
+      contracts_.add(rule);
+    contracts_.takeNews();
+    for (const sequence::Witness &witness : reply.witnesses)
+      search_.judge().immigrate(witness);
+    if (reply.ranking) {
+      search_.setRanking(std::move(*reply.ranking));
+      wantsRanking_ = false;
+    }
+  }
+
+  const IslandPlan &plan_;
+  sequence::Runner &runner_;
+  os::Channel &supervisor_;
+  Gauges &gauges_;
+  contracts::Contracts contracts_;
+  search::Search search_;
+  bool wantsRanking_;
+  bool hasAsked_ = false;
+  std::uint64_t nextReport_ = 0;
+  std::uint64_t phaseStart_ = 0;
+};
+
+} // namespace
+
+double Budget::spent(std::uint64_t executionsSoFar) const {
+  const double ofTime = time ? std::chrono::duration<double>(Clock::now() - start) / *time : 0;
+  const double ofExecutions =
+      executions ? static_cast<double>(executionsSoFar) / static_cast<double>(*executions) : 0;
+  return std::max(ofTime, ofExecutions);
+}
+
+void runIsland(const model::Program &program, const IslandPlan &plan, sequence::Runner &runner,
+               os::Channel &supervisor, Gauges &gauges) {
+  Island(program, plan, runner, supervisor, gauges).run();
+}
+
+} // namespace allele::app

@@ -1,0 +1,95 @@
+#include "runtime/app/Messages.h"
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+
+#include <sstream>
+
+namespace cereal {
+
+template <class Archive>
+void serialize(Archive &archive, allele::sequence::Node &node) {
+  archive(binary_data(&node, sizeof node));
+}
+
+template <class Archive>
+void serialize(Archive &archive, allele::contracts::Rule &rule) {
+  archive(binary_data(&rule, sizeof rule));
+}
+
+template <class Archive>
+void serialize(Archive &archive, allele::sequence::Test &test) {
+  archive(test.nodes, test.operandPool, test.bytePool, test.steps, test.home);
+}
+
+template <class Archive>
+void serialize(Archive &archive, allele::sequence::Witness &witness) {
+  archive(witness.test, witness.covered);
+}
+
+template <class Archive>
+void serialize(Archive &archive, allele::sequence::Observation &seen) {
+  archive(seen.subject, seen.path, seen.kind, seen.type, seen.isBitField,
+          binary_data(&seen.bits, sizeof seen.bits), seen.bytes, seen.other);
+}
+
+template <class Archive>
+void serialize(Archive &archive, allele::sequence::CallRecord &record) {
+  archive(record.call, record.threw, record.exception, record.exitStatus, record.observations);
+}
+
+template <class Archive>
+void serialize(Archive &archive, allele::sequence::ObservedTest &test) {
+  archive(test.test, test.calls, test.focus, test.purpose, test.covered, test.needsIsolation, test.output);
+}
+
+template <class Archive>
+void serialize(Archive &archive, allele::contracts::Finding &finding) {
+  archive(finding.kind, finding.stack, finding.rule, finding.test);
+}
+
+template <class Archive>
+void serialize(Archive &archive, allele::app::Report &report) {
+  archive(report.witnesses, report.findings, report.rules, report.wantsRanking, report.isLast, report.error);
+}
+
+template <class Archive>
+void serialize(Archive &archive, allele::app::Reply &reply) {
+  archive(reply.witnesses, reply.rules, reply.ranking);
+}
+
+template <class Archive>
+void serialize(Archive &archive, allele::app::Finished &finished) {
+  archive(finished.tests, finished.reproducers);
+}
+
+} // namespace cereal
+
+namespace allele::app {
+
+template <class Message>
+std::string encode(const Message &message) {
+  std::ostringstream stream;
+  cereal::BinaryOutputArchive{stream}(message);
+  return std::move(stream).str();
+}
+
+template <class Message>
+Message decode(const std::string &bytes) {
+  std::istringstream stream(bytes);
+  Message message;
+  cereal::BinaryInputArchive{stream}(message);
+  return message;
+}
+
+template std::string encode(const Report &);
+template std::string encode(const Reply &);
+template std::string encode(const Finished &);
+template Report decode(const std::string &);
+template Reply decode(const std::string &);
+template Finished decode(const std::string &);
+
+} // namespace allele::app

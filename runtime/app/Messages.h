@@ -1,0 +1,52 @@
+// What a supervisor and its workers say to each other. Both are the same program, so the format needs no
+// version.
+#pragma once
+
+#include "runtime/contracts/Triage.h"
+#include "runtime/sequence/Suite.h"
+#include "runtime/sequence/Witness.h"
+
+#include <atomic>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace allele::app {
+
+/// From a searching worker, which then waits for a Reply.
+struct Report {
+  std::vector<sequence::Witness> witnesses;
+  std::vector<contracts::Finding> findings;
+  std::vector<contracts::Rule> rules;
+  bool wantsRanking = false;
+  bool isLast = false;
+  /// Set if the worker cannot run the subject at all.
+  std::string error;
+};
+
+struct Reply {
+  /// What the other workers have found since the last reply.
+  std::vector<sequence::Witness> witnesses;
+  std::vector<contracts::Rule> rules;
+  std::optional<std::vector<model::VertexId>> ranking;
+};
+
+/// From the worker that finishes the suite.
+struct Finished {
+  std::vector<sequence::ObservedTest> tests;
+  std::vector<std::optional<sequence::ObservedTest>> reproducers; // parallel to the findings
+};
+
+/// In memory that a worker shares with its supervisor, so that it outlives a crash.
+struct alignas(64) Gauges {
+  std::atomic<std::uint64_t> executions;
+  std::atomic<std::size_t> currentItem;
+  std::atomic<bool> mustStop;
+};
+
+template <class Message>
+std::string encode(const Message &message);
+template <class Message>
+Message decode(const std::string &bytes);
+
+} // namespace allele::app

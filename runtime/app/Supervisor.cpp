@@ -1,0 +1,171 @@
+#include "runtime/app/Supervisor.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <unistd.h>
+
+namespace allele::app {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kTick = 100ms;
+/// How long past the deadline a worker may take to finish its turn.
+constexpr double kGraceSeconds = 0.3;
+constexpr std::uint64_t kMostFruitlessStarts = 50;
+
+volatile std::sig_atomic_t isInterrupted = 0;
+
+void catchInterrupts() {
+  struct sigaction action = {};
+  action.sa_handler = [](int) { isInterrupted = 1; };
+  // A second one has its usual effect.
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  for (const int signal : {SIGINT, SIGTERM})
+    sigaction(signal, &action, nullptr);
+}
+
+} // namespace
+
+Supervisor::Supervisor(const model::Program &program, contracts::Contracts &contracts,
+                       const options::Options &options, search::Settings settings)
+    : program_(program), contracts_(contracts), options_(options), settings_(std::move(settings)),
+      archive_(program), ranker_(program.graph, options.seed) {
+  const std::uint64_t jobs = std::min<std::uint64_t>(options.jobs != 0 ? options.jobs : os::usableCoreCount(),
+                                                     options.executions.value_or(UINT64_MAX));
+  while (posts_.size() < jobs)
+    posts_.emplace_back(program, !options.noSandbox);
+  if (options.seconds)
+    budget_.time =
+        std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(*options.seconds));
+  if (options.executions)
+    budget_.executions = *options.executions / jobs;
+}
+
+SearchResult Supervisor::search() {
+  catchInterrupts();
+  budget_.start = Clock::now();
+  for (std::size_t index = 0; index < posts_.size(); ++index)
+    start(index);
+
+  for (;;) {
+    std::vector<os::Channel *> channels;
+    for (Post &post : posts_) {
+      post.worker.gauges().mustStop = isInterrupted != 0;
+      if (post.worker.isRunning())
+        channels.push_back(&post.worker.channel());
+    }
+    if (channels.empty() || (options_.seconds && elapsed() > *options_.seconds + kGraceSeconds))
+      break;
+    os::Channel::poll(channels, kTick);
+    for (std::size_t index = 0; index < posts_.size(); ++index)
+      attend(index);
+    showProgress(false);
+  }
+
+  for (Post &post : posts_)
+    post.worker.stop();
+  showProgress(true);
+  result_.witnesses = archive_.witnesses();
+  result_.executions = executions();
+  result_.seconds = elapsed();
+  return std::move(result_);
+}
+
+void Supervisor::start(std::size_t index) {
+  Post &post = posts_[index];
+  IslandPlan plan{.settings = settings_,
+                  .budget = budget_,
+                  .wantsRanking = options_.ranking != options::Ranking::Uniform && !settings_.isRandom,
+                  .mayCallInternals = std::ranges::count(program_.callables, model::Access::Internal,
+                                                         &model::LinkedCallable::access) != 0,
+                  .rules = contracts_.rules(),
+                  .witnesses = archive_.witnesses()};
+  // No two islands, and no two lives of one, may repeat each other's tests.
+  plan.settings.seed =
+      search::Random(search::Random(options_.seed).next() + (index << 32) + post.starts++).next();
+  post.pending = {};
+  post.worker.start([&](sequence::Runner &runner, os::Channel &supervisor, Gauges &gauges) {
+    runIsland(program_, plan, runner, supervisor, gauges);
+  });
+}
+
+void Supervisor::attend(std::size_t index) {
+  Post &post = posts_[index];
+  if (!post.worker.isRunning())
+    return;
+  if (const std::optional<std::string> message = post.worker.channel().tryReceive()) {
+    receive(index, decode<Report>(*message));
+  } else if (post.worker.channel().isEnded() || post.worker.isStuck()) {
+    // Without a budget, workers that keep dying would never live long enough to stall.
+    if (isInterrupted || ++post.fruitlessStarts >= kMostFruitlessStarts)
+      post.worker.stop();
+    else
+      start(index);
+  }
+}
+
+void Supervisor::receive(std::size_t index, Report report) {
+  if (!report.error.empty())
+    throw std::runtime_error(report.error);
+  Post &post = posts_[index];
+  auto others = posts_ | std::views::filter([&](const Post &other) { return &other != &post; });
+  for (const contracts::Rule &rule : report.rules)
+    if (contracts_.add(rule))
+      for (Post &other : others)
+        other.pending.rules.push_back(rule);
+  const std::size_t branchesBefore = archive_.coveredBranches();
+  for (const sequence::Witness &witness : report.witnesses) {
+    if (archive_.add(witness) == 0)
+      continue;
+    post.fruitlessStarts = 0;
+    for (Post &other : others)
+      other.pending.witnesses.push_back(witness);
+  }
+  if (archive_.coveredBranches() != branchesBefore)
+    result_.progress.push_back(
+        {elapsed(), executions(), static_cast<std::uint32_t>(archive_.coveredBranches())});
+  std::ranges::move(report.findings, std::back_inserter(result_.findings));
+
+  if (report.isLast) {
+    post.worker.stop();
+    return;
+  }
+  if (report.wantsRanking) {
+    // With a budget in executions, the ranking must arrive at the same count every time.
+    const bool waits = options_.executions && !options_.seconds;
+    do
+      post.pending.ranking = ranker_.ask(waits ? kTick : 0ms);
+    while (waits && !post.pending.ranking && !isInterrupted);
+    for (Post &any : posts_)
+      if (waits)
+        any.worker.excuse();
+  }
+  post.worker.channel().send(encode(std::exchange(post.pending, {})));
+}
+
+void Supervisor::showProgress(bool isLast) {
+  if (isatty(STDERR_FILENO) == 0 || (!isLast && elapsed() < shownAt_ + 0.1))
+    return;
+  shownAt_ = elapsed();
+  std::fputs("\r\033[K", stderr);
+  if (isLast)
+    return;
+  const auto total = std::ranges::count(program_.goals, model::OutcomeKind::Branch, &model::Goal::kind);
+  std::fprintf(stderr, "searching  %.0f s  branches %zu/%td  %.0f tests/s", shownAt_,
+               archive_.coveredBranches(), total, static_cast<double>(executions()) / shownAt_);
+}
+
+std::uint64_t Supervisor::executions() const {
+  std::uint64_t total = 0;
+  for (const Post &post : posts_)
+    total += post.worker.gauges().executions;
+  return total;
+}
+
+double Supervisor::elapsed() const {
+  return std::chrono::duration<double>(Clock::now() - budget_.start).count();
+}
+
+} // namespace allele::app

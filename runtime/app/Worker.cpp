@@ -1,0 +1,76 @@
+#include "runtime/app/Worker.h"
+
+#include "runtime/exec/Executor.h"
+#include "runtime/exec/Image.h"
+#include "runtime/os/Files.h"
+#include "runtime/os/Sandbox.h"
+
+#include <csignal>
+#include <unistd.h>
+
+namespace allele::app {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Fuel ends any loop in the subject's own code within milliseconds. This is for the code that has no probes.
+constexpr auto kPatience = 4s;
+constexpr auto kPatienceAtStart = 30s;
+
+struct Child {
+  const model::Program &program;
+  const Worker::Job &job;
+  os::Channel &supervisor;
+  Gauges &gauges;
+};
+
+void work(const probes::RunResult &constructors, void *context) {
+  const Child &child = *static_cast<Child *>(context);
+  if (constructors.ending == probes::Ending::Returned) {
+    exec::Executor executor(child.program, child.gauges.executions);
+    child.job(executor, child.supervisor, child.gauges);
+  } else {
+    child.supervisor.send(encode(
+        Report{.error = "the subject's static constructors do not finish: " + exec::describe(constructors)}));
+  }
+  _exit(0);
+}
+
+} // namespace
+
+void Worker::start(const Job &job) {
+  stop();
+  os::emptyFolder(scratch_.path());
+  auto ends = os::Channel::makePair();
+  process_ = os::Process::fork([&] {
+    ends.first.close();
+    // Ctrl-C reaches the whole process group, and it is the supervisor that decides what follows.
+    std::signal(SIGINT, SIG_IGN);
+    if (isSandboxed_)
+      os::enterSandbox(os::SandboxProfile::Worker, std::array{scratch_.path()});
+    Child child{program_, job, ends.second, *gauges_};
+    probes::start(exec::embeddedUnits(), scratch_.path(), work, &child);
+    return 0;
+  });
+  channel_ = std::move(ends.first);
+  executionsSeen_ = gauges_->executions;
+  excuse();
+}
+
+void Worker::excuse() {
+  stuckAt_ = Clock::now() + kPatienceAtStart;
+}
+
+void Worker::stop() {
+  process_.reset();
+  channel_.close();
+}
+
+bool Worker::isStuck() {
+  const std::uint64_t executions = gauges_->executions;
+  if (std::exchange(executionsSeen_, executions) != executions)
+    stuckAt_ = Clock::now() + kPatience;
+  return Clock::now() > stuckAt_;
+}
+
+} // namespace allele::app

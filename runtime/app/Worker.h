@@ -1,0 +1,49 @@
+// A disposable child process: the only kind that runs subject code.
+#pragma once
+
+#include "runtime/app/Messages.h"
+#include "runtime/os/Channel.h"
+#include "runtime/os/Process.h"
+#include "runtime/os/SharedMemory.h"
+#include "runtime/os/TemporaryFolder.h"
+#include "runtime/sequence/Runner.h"
+
+#include <chrono>
+#include <functional>
+
+namespace allele::app {
+
+using Clock = std::chrono::steady_clock;
+
+/// The supervisor's end. It lasts over any number of processes, which share its folder and its gauges.
+class Worker {
+public:
+  /// Runs in the child, sandboxed, after the subject's static constructors.
+  using Job = std::function<void(sequence::Runner &runner, os::Channel &supervisor, Gauges &gauges)>;
+
+  Worker(const model::Program &program, bool isSandboxed) : program_(program), isSandboxed_(isSandboxed) {}
+
+  /// Ends the current process, if any. If the constructors fail, the new one sends a Report with the error.
+  void start(const Job &job);
+  void stop();
+  bool isRunning() const { return process_.has_value(); }
+  /// Whether it has gone so long without finishing a test that it must be stuck.
+  bool isStuck();
+  /// Restarts that clock, after the supervisor has kept it waiting.
+  void excuse();
+
+  os::Channel &channel() { return channel_; }
+  Gauges &gauges() const { return *gauges_; }
+
+private:
+  const model::Program &program_;
+  bool isSandboxed_;
+  os::TemporaryFolder scratch_{"allele-scratch"};
+  os::SharedMemory<Gauges> gauges_;
+  os::Channel channel_;
+  std::optional<os::Process> process_;
+  std::uint64_t executionsSeen_ = 0;
+  Clock::time_point stuckAt_;
+};
+
+} // namespace allele::app

@@ -1,0 +1,271 @@
+#include "runtime/contracts/Rule.h"
+
+#include "runtime/sequence/Values.h"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+namespace allele::contracts {
+namespace {
+
+using model::CallableId;
+using model::CallableKind;
+using model::TypeId;
+using model::TypeKind;
+using Words = std::initializer_list<std::string_view>;
+
+bool hasWord(std::string_view name, Words words) {
+  return std::ranges::any_of(wordsOf(name),
+                             [&](const std::string &word) { return std::ranges::count(words, word); });
+}
+
+bool hasWordEndingIn(std::string_view name, Words endings) {
+  return std::ranges::any_of(wordsOf(name), [&](const std::string &word) {
+    return std::ranges::any_of(endings, [&](std::string_view ending) { return word.ends_with(ending); });
+  });
+}
+
+bool soundsLikeCount(std::string_view name) {
+  return hasWordEndingIn(name, {"count", "cnt"}) ||
+         hasWord(name, {"n", "num", "nitems", "nmemb", "nelem", "argc"});
+}
+
+bool soundsLikeLength(std::string_view name) {
+  return soundsLikeCount(name) || hasWordEndingIn(name, {"len", "length", "size", "sz", "bytes"}) ||
+         hasWord(name, {"capacity", "cap", "avail", "max"});
+}
+
+bool soundsLikePath(std::string_view name) {
+  return hasWordEndingIn(name, {"filename", "pathname", "filepath", "fname"}) ||
+         hasWord(name, {"file", "path"});
+}
+
+/// A parameter or a field.
+struct Operand {
+  std::string_view name;
+  TypeId type;
+};
+
+class Inference {
+public:
+  explicit Inference(const model::Program &program) : program_(program) {}
+
+  std::vector<Rule> run() {
+    for (const CallableId id : program_.callables.ids())
+      if (isSubjects(program_.callables[id].kind) && program_.callables[id].access != model::Access::None)
+        findLifeCycle(id);
+    for (const CallableId id : program_.callables.ids())
+      if (program_.callables[id].access != model::Access::None)
+        inferCallable(id);
+    for (const TypeId id : program_.types.ids())
+      if (program_.types[id].kind == TypeKind::Struct)
+        inferStruct(id);
+    return std::move(rules_);
+  }
+
+private:
+  void add(RuleKind kind, Origin origin, std::size_t operand, std::int64_t value = 0) {
+    Rule rule = owner_;
+    rule.kind = kind;
+    rule.origin = origin;
+    rule.operand = operand;
+    rule.value = value;
+    rules_.push_back(rule);
+  }
+
+  const model::Type &typeOf(TypeId id) const { return program_.types[id]; }
+
+  bool pointsAtStruct(TypeId id) const {
+    return typeOf(id).kind == TypeKind::Pointer && !typeOf(id).isElementConst &&
+           typeOf(typeOf(id).element).kind == TypeKind::Struct;
+  }
+
+  /// Finds the structs that come from a factory, and the calls that initialise those that do not.
+  void findLifeCycle(CallableId id) {
+    const model::Callable &callable = program_.callables[id];
+    const auto takes = [&](TypeId pointee) {
+      return std::ranges::any_of(callable.parameters, [&](const model::Slot &parameter) {
+        return sequence::referentOf(program_, parameter).type == pointee;
+      });
+    };
+    const auto markHandle = [&](TypeId pointer) {
+      const TypeId pointee = typeOf(pointer).element;
+      if (!takes(pointee) && handles_.insert(pointee).second)
+        rules_.push_back({.kind = RuleKind::Handle, .origin = Origin::Declaration, .type = pointee});
+    };
+    const bool isFactory =
+        hasWord(callable.name, {"create", "new", "open", "alloc", "make", "init", "parse", "load"}) ||
+        hasWordEndingIn(callable.name, {"open", "alloc"});
+    if (isFactory && pointsAtStruct(callable.result.type))
+      markHandle(callable.result.type);
+    for (const model::Slot &parameter : callable.parameters)
+      if (isFactory && typeOf(parameter.type).kind == TypeKind::Pointer &&
+          pointsAtStruct(typeOf(parameter.type).element))
+        markHandle(typeOf(parameter.type).element);
+
+    if (!callable.parameters.empty() && pointsAtStruct(callable.parameters[0].type) &&
+        (hasWordEndingIn(callable.name, {"init"}) ||
+         hasWord(callable.name, {"initialize", "initialise", "setup"})))
+      rules_.push_back({.kind = RuleKind::Initializes, .origin = Origin::Name, .callable = id});
+  }
+
+  void inferCallable(CallableId id) {
+    const model::Callable &callable = program_.callables[id];
+    owner_ = {.callable = id};
+    std::vector<Operand> operands;
+    std::set<std::size_t> paired;
+    for (std::size_t index = 0; index < callable.parameters.size(); ++index) {
+      const model::Slot &parameter = callable.parameters[index];
+      operands.push_back({parameter.name, parameter.type});
+      inferParameter(callable, index);
+      if (parameter.lengthOf) {
+        add(RuleKind::CountedBy, Origin::Declaration, *parameter.lengthOf, static_cast<std::int64_t>(index));
+        paired.insert({index, *parameter.lengthOf});
+      } else if (parameter.minimumElements != 0) {
+        paired.insert(index);
+      }
+    }
+    if (callable.kind == CallableKind::Main && operands.size() >= 2) {
+      add(RuleKind::CountedBy, Origin::Declaration, 1, 0);
+      add(RuleKind::AtLeast, Origin::Declaration, 0, 1);
+      add(RuleKind::MinElements, Origin::Declaration, 1, 2);
+      for (std::size_t index = 1; index < operands.size(); ++index) {
+        add(RuleKind::NullTerminated, Origin::Declaration, index);
+        add(RuleKind::NonNull, Origin::Declaration, index);
+      }
+    } else if (callable.kind != CallableKind::FieldSetter) {
+      pairUp(operands, paired);
+    }
+  }
+
+  void inferParameter(const model::Callable &callable, std::size_t index) {
+    const model::Slot &parameter = callable.parameters[index];
+    const model::Type &type = typeOf(parameter.type);
+    const bool isOurs = !isSubjects(callable.kind) && callable.kind != CallableKind::FieldSetter;
+    if (parameter.isNonNull || (isOurs && type.kind == TypeKind::Pointer))
+      add(RuleKind::NonNull, Origin::Declaration, index);
+    if (parameter.minimumElements != 0)
+      add(RuleKind::MinElements, Origin::Declaration, index,
+          static_cast<std::int64_t>(parameter.minimumElements));
+    if (isOurs && parameter.lengthOf)
+      add(RuleKind::AtLeast, Origin::Declaration, index, 0);
+
+    const bool isString =
+        (type.kind == TypeKind::Pointer || type.kind == TypeKind::Text) && typeOf(type.element).isCharacter;
+    if (callable.kind == CallableKind::Environment) {
+      if (index == 0 && (callable.name == "allele_write_file" || callable.name == "allele_open_descriptor"))
+        add(RuleKind::Path, Origin::Declaration, index);
+      if (callable.name == "allele_fail_allocation") {
+        constexpr std::int64_t kLatestFailure = 64;
+        add(RuleKind::AtLeast, Origin::Declaration, index, 1);
+        add(RuleKind::AtMost, Origin::Declaration, index, kLatestFailure);
+      }
+    } else if (isString && soundsLikePath(parameter.name)) {
+      add(RuleKind::Path, Origin::Name, index);
+    } else if (type.kind == TypeKind::Integer && hasWord(parameter.name, {"fd", "fildes"})) {
+      add(RuleKind::Descriptor, Origin::Name, index);
+    }
+  }
+
+  void inferStruct(TypeId id) {
+    owner_ = {.type = id};
+    const std::vector<model::Field> &fields = typeOf(id).fields;
+    std::vector<Operand> operands;
+    for (std::size_t index = 0; index < fields.size(); ++index) {
+      const model::Field &field = fields[index];
+      operands.push_back({field.name, field.type});
+      if (field.bitWidth != 0 && field.bitWidth < 64) {
+        const bool isSigned = typeOf(field.type).isSigned;
+        const std::int64_t highest = static_cast<std::int64_t>((1ULL << (field.bitWidth - isSigned)) - 1);
+        add(RuleKind::AtLeast, Origin::Declaration, index, isSigned ? -highest - 1 : 0);
+        add(RuleKind::AtMost, Origin::Declaration, index, highest);
+      }
+    }
+    pairUp(operands, {});
+  }
+
+  bool isInteger(TypeId id) const { return typeOf(id).kind == TypeKind::Integer && !typeOf(id).isCharacter; }
+
+  bool isLength(const Operand &operand) const {
+    const model::Type &type = typeOf(operand.type);
+    if (type.kind == TypeKind::Pointer)
+      return isInteger(type.element) && typeOf(type.element).size > 1 &&
+             hasWordEndingIn(operand.name, {"len", "length", "size"});
+    const bool isUnnamedSize = operand.name.empty() && type.size == sizeof(std::size_t) && !type.isSigned;
+    return isInteger(operand.type) && (isUnnamedSize || soundsLikeLength(operand.name));
+  }
+
+  bool mayBeCountedBy(const Operand &array, const Operand &length) const {
+    const model::Type &type = typeOf(array.type);
+    if (type.kind == TypeKind::Array)
+      return type.count == 0 && isLength(length);
+    if (type.kind != TypeKind::Pointer || isLength(array) || !isLength(length))
+      return false;
+    const TypeKind element = typeOf(type.element).kind;
+    // A struct beside a size is more often a container than an array.
+    if (element == TypeKind::Struct)
+      return !handles_.contains(type.element) && soundsLikeCount(length.name) && array.name.ends_with('s');
+    if (element == TypeKind::Pointer)
+      return soundsLikeCount(length.name);
+    return element == TypeKind::Void || model::isScalar(element) || element == TypeKind::Array;
+  }
+
+  void pairUp(const std::vector<Operand> &operands, std::set<std::size_t> paired) {
+    const auto pair = [&](std::size_t array, std::size_t length) {
+      if (length >= operands.size() || paired.contains(array) || paired.contains(length) ||
+          !mayBeCountedBy(operands[array], operands[length]))
+        return;
+      // As in fread, the product of a size and a count is what must fit.
+      if (length == array + 1 && length + 1 < operands.size() && hasWord(operands[length].name, {"size"}) &&
+          isInteger(operands[length + 1].type) && soundsLikeCount(operands[length + 1].name)) {
+        add(RuleKind::AtMost, Origin::Name, length, 1);
+        paired.insert(length++);
+      }
+      add(RuleKind::CountedBy, Origin::Name, array, static_cast<std::int64_t>(length));
+      paired.insert({array, length});
+    };
+    for (std::size_t index = 0; index + 1 < operands.size(); ++index)
+      if (isRange(operands[index], operands[index + 1]) && !paired.contains(index)) {
+        add(RuleKind::EndOf, Origin::Name, index + 1, static_cast<std::int64_t>(index));
+        paired.insert({index, index + 1});
+      }
+    for (std::size_t index = 0; index < operands.size(); ++index)
+      pair(index, index + 1);
+    for (std::size_t index = 1; index < operands.size(); ++index)
+      pair(index, index - 1);
+  }
+
+  bool isRange(const Operand &begin, const Operand &end) const {
+    return begin.type == end.type && typeOf(begin.type).kind == TypeKind::Pointer &&
+           model::isScalar(typeOf(typeOf(begin.type).element).kind) &&
+           hasWord(end.name, {"end", "last", "limit"});
+  }
+
+  const model::Program &program_;
+  std::vector<Rule> rules_;
+  std::set<TypeId> handles_;
+  Rule owner_;
+};
+
+} // namespace
+
+std::vector<std::string> wordsOf(std::string_view identifier) {
+  std::vector<std::string> words;
+  unsigned char previous = '_';
+  for (const unsigned char letter : identifier) {
+    if (std::isalpha(letter)) {
+      if (!std::isalpha(previous) || (std::isupper(letter) && std::islower(previous)))
+        words.emplace_back();
+      words.back() += static_cast<char>(std::tolower(letter));
+    }
+    previous = letter;
+  }
+  return words;
+}
+
+std::vector<Rule> inferRules(const model::Program &program) {
+  return Inference(program).run();
+}
+
+} // namespace allele::contracts

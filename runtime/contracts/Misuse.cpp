@@ -1,0 +1,202 @@
+// The rules that any C or C++ interface has, whether or not it says so. They err on the side of the subject:
+// a fault that is listed as misuse is still listed, while misuse reported as a fault costs the user's trust.
+#include "runtime/contracts/Triage.h"
+
+#include "runtime/sequence/Editing.h"
+#include "runtime/sequence/Values.h"
+
+#include <algorithm>
+
+namespace allele::contracts {
+namespace {
+
+using model::CallableKind;
+using model::isSet;
+using model::TypeKind;
+using sequence::FailureClass;
+using sequence::Node;
+using sequence::NodeId;
+using sequence::NodeKind;
+
+class Inspection {
+public:
+  Inspection(const model::Program &program, const Contracts &contracts, const sequence::Test &test)
+      : program_(program), contracts_(contracts), test_(test) {}
+
+  bool callsAny(std::initializer_list<CallableKind> kinds) const {
+    return any([&](NodeId id) { return isCall(id) && std::ranges::count(kinds, callableOf(id).kind) != 0; });
+  }
+
+  bool passesNull() const {
+    return any([&](NodeId id) {
+      const Node &node = test_[id];
+      if (node.kind != NodeKind::Aggregate && node.kind != NodeKind::List)
+        return node.kind == NodeKind::Null;
+      if (node.kind == NodeKind::Aggregate && isInitialized(id))
+        return false;
+      for (std::size_t index = 0; index < node.size; ++index)
+        if (!isSet(test_.operands(id)[index]) && !model::isScalar(kindOf(referentOf(program_, node, index))))
+          return true;
+      return false;
+    });
+  }
+
+  bool passesUnlistedEnumerator() const {
+    return any([&](NodeId id) {
+      const model::Type &type = program_.types[test_[id].type];
+      return test_[id].kind == NodeKind::Scalar && type.kind == TypeKind::Enum &&
+             std::ranges::count(type.enumerators, sequence::toInteger(type, test_[id].bits),
+                                &model::Enumerator::value) == 0;
+    });
+  }
+
+  bool passesNegativeLength() const {
+    return any([&](NodeId id) {
+      const std::span<const OperandRules> rules = contracts_.of(test_[id]);
+      for (std::size_t index = 0; index < rules.size(); ++index) {
+        const NodeId operand = test_.operands(id)[index];
+        if (rules[index].counts && isSet(operand) && test_[operand].kind == NodeKind::Scalar &&
+            sequence::toInteger(program_.types[test_[operand].type], test_[operand].bits) < 0)
+          return true;
+      }
+      return false;
+    });
+  }
+
+  bool skipsInitializer() const {
+    return any([&](NodeId id) {
+      return test_[id].kind == NodeKind::Aggregate && !contracts_.initializersOf(test_[id].type).empty() &&
+             !isInitialized(id);
+    });
+  }
+
+  /// A struct whose fields say where things are, or how many, has invariants that the test may not know.
+  bool fillsStructByHand() const {
+    return any([&](NodeId id) {
+      if (test_[id].kind != NodeKind::Aggregate || isInitialized(id))
+        return false;
+      return std::ranges::any_of(program_.types[test_[id].type].fields, [&](const model::Field &field) {
+        return !model::isScalar(program_.types[field.type].kind);
+      });
+    });
+  }
+
+  bool usesIterator() const {
+    return any([&](NodeId id) {
+      return isCall(id) && std::ranges::count(wordsOf(program_.types[test_[id].type].name), "iterator") != 0;
+    });
+  }
+
+  /// Whether one call is given a handle together with another object, which may have to be its owner.
+  bool relatesHandles() const {
+    return any([&](NodeId id) {
+      const auto operands = test_.operands(id);
+      return isCall(id) &&
+             std::ranges::count_if(operands, [&](NodeId operand) { return isObject(operand); }) > 1 &&
+             std::ranges::any_of(operands,
+                                 [&](NodeId operand) { return isObject(operand) && isHandle(operand); });
+    });
+  }
+
+  std::ptrdiff_t objectCount() const {
+    return std::ranges::count_if(test_.nodes.ids(), [&](NodeId id) { return isObject(id); });
+  }
+
+  bool initializesTwice() const {
+    return any([&](NodeId id) {
+      return test_[id].kind == NodeKind::Aggregate &&
+             std::ranges::count_if(test_.steps, [&](NodeId step) { return initializes(step, id); }) > 1;
+    });
+  }
+
+  bool passesUntypedMemory() const {
+    return any([&](NodeId id) {
+      return test_[id].kind == NodeKind::Buffer && program_.types[test_[id].type].kind == TypeKind::Void;
+    });
+  }
+
+private:
+  template <class Predicate>
+  bool any(Predicate predicate) const {
+    return std::ranges::any_of(test_.nodes.ids(), predicate);
+  }
+
+  bool isCall(NodeId id) const { return test_[id].kind == NodeKind::Call; }
+  const model::Callable &callableOf(NodeId id) const { return program_.callables[test_[id].callable]; }
+  TypeKind kindOf(const sequence::Referent &referent) const {
+    return referent.isPointer ? TypeKind::Pointer : program_.types[referent.type].kind;
+  }
+
+  bool isObject(NodeId id) const {
+    if (!isSet(id) || test_[id].kind == NodeKind::Null)
+      return false;
+    const TypeKind kind = program_.types[test_[id].type].kind;
+    return kind == TypeKind::Object || kind == TypeKind::Struct;
+  }
+
+  bool isHandle(NodeId id) const {
+    return !isCall(id) || sequence::referentOf(program_, callableOf(id).result).isIndirect;
+  }
+
+  bool initializes(NodeId step, NodeId aggregate) const {
+    return std::ranges::count(contracts_.initializersOf(test_[aggregate].type), test_[step].callable) != 0 &&
+           test_.operands(step)[0] == aggregate;
+  }
+
+  /// Whether the first call that it goes to is its initialiser.
+  bool isInitialized(NodeId aggregate) const {
+    const auto first = std::ranges::find_if(test_.steps, [&](NodeId step) {
+      return isSubjects(callableOf(step).kind) && std::ranges::count(test_.operands(step), aggregate) != 0;
+    });
+    return first != test_.steps.end() && initializes(*first, aggregate);
+  }
+
+  const model::Program &program_;
+  const Contracts &contracts_;
+  const sequence::Test &test_;
+};
+
+} // namespace
+
+std::string_view findBrokenRule(const model::Program &program, const Contracts &contracts,
+                                const sequence::Test &test, const sequence::Failure &failure) {
+  const Inspection calls(program, contracts, test);
+  const FailureClass group = failure.group;
+  const bool isAboutMemory = group != FailureClass::Arithmetic;
+  const bool isAboutOwnership = group == FailureClass::Lifetime || group == FailureClass::Leak;
+
+  if (group == FailureClass::Abort)
+    return "the code asserts or aborts on purpose, so this is a precondition";
+  if (usesInternals(program, test))
+    return "an internal function's callers may keep preconditions that the test does not";
+  if (calls.callsAny({CallableKind::FieldSetter, CallableKind::GlobalSetter}))
+    return "a field or a global that is set by hand must keep the code's invariants";
+  if (calls.skipsInitializer() || calls.initializesTwice())
+    return "a struct must be initialised once, before it is used";
+  if (calls.passesUnlistedEnumerator())
+    return "an enum must hold one of its enumerators";
+  if (calls.passesNegativeLength())
+    return "a length must not be negative";
+  if (calls.usesIterator())
+    return "an iterator must stay within its own, unchanged container";
+  if (!isAboutMemory)
+    return {};
+  if (group != FailureClass::Leak && calls.passesNull() &&
+      (group == FailureClass::Null || group == FailureClass::Other))
+    return "a pointer that the code follows must not be null";
+  if (calls.fillsStructByHand())
+    return "the fields of a struct must agree with each other";
+  if (calls.callsAny({CallableKind::Script}) && group != FailureClass::Leak)
+    return "a callback must return what its caller expects";
+  if (calls.passesUntypedMemory() && !isSet(failure.variable))
+    return "a void pointer must point at what the code expects";
+  if (group == FailureClass::Lifetime && isSet(failure.variable))
+    return "the code takes or keeps what it is given, so that must be allocated and stay alive";
+  if (failure.kind == "overlapping-copy" && isSet(failure.variable))
+    return "an input and an output must not overlap";
+  if (calls.relatesHandles() || (isAboutOwnership && calls.objectCount() > 1))
+    return "objects that are used together must be related, and have one owner each";
+  return {};
+}
+
+} // namespace allele::contracts

@@ -1,0 +1,136 @@
+#include "runtime/contracts/Triage.h"
+
+#include "runtime/sequence/Minimizer.h"
+#include "runtime/sequence/Values.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace allele::contracts {
+namespace {
+
+using model::isSet;
+using sequence::Failure;
+using sequence::FailureClass;
+using sequence::NodeId;
+using sequence::NodeKind;
+using sequence::Test;
+using sequence::Verdict;
+
+constexpr std::size_t kMinimizingTrials = 400;
+/// Enough to see through a library function or two to the subject's line.
+constexpr std::size_t kFramesCompared = 3;
+
+bool isSamePlace(const Failure &first, const Failure &second) {
+  return first.kind == second.kind && first.stack[0] == second.stack[0];
+}
+
+std::uint64_t placeKey(const Test &test, const Failure &failure) {
+  constexpr std::uint64_t kPrime = 0x100000001b3;
+  auto key = static_cast<std::uint64_t>(failure.group);
+  for (std::size_t frame = 0; frame < kFramesCompared; ++frame)
+    key = key * kPrime + failure.stack[frame];
+  // Each entry point has its own rules to learn.
+  return isSet(failure.call) ? key * kPrime + model::indexOf(test[failure.call].callable) : key;
+}
+
+} // namespace
+
+Triage::Triage(const model::Program &program, Contracts &contracts, Cleanup &cleanup,
+               sequence::Runner &runner)
+    : program_(program), contracts_(contracts), cleanup_(cleanup), runner_(runner) {}
+
+std::optional<Finding> Triage::examine(const Test &test, const Failure &seen) {
+  Place &place = places_[placeKey(test, seen)];
+  if (place.isFault)
+    return std::nullopt;
+  // Misuse may hide a fault at the same place, so look again, ever more seldom.
+  ++place.sightings;
+  if (!std::has_single_bit(place.sightings) || std::countr_zero(place.sightings) % 2 != 0) {
+    constexpr std::uint64_t kAlwaysChecked = 256;
+    const bool isChecked = place.sightings < kAlwaysChecked || place.sightings % 16 == 0;
+    if (!isChecked || !findBrokenRule(program_, contracts_, normalized(test), seen).empty() ||
+        !std::has_single_bit(++place.innocentSightings))
+      return std::nullopt;
+  }
+
+  const Failure like = seen;
+  if (!reproduce(test, like))
+    return std::nullopt;
+  sequence::Minimizer minimizer(
+      program_, test,
+      [&](Test &candidate) {
+        contracts_.enforce(candidate);
+        return reproduce(candidate, like).has_value();
+      },
+      kMinimizingTrials);
+  minimizer.minimize();
+
+  const Completion completion = cleanup_.complete(minimizer.result());
+  if (completion.verdict != Verdict::Failed || !isSamePlace(completion.failure, like))
+    return std::nullopt;
+  Finding finding{.kind = std::string(like.kind),
+                  .stack = completion.failure.stack,
+                  .rule = completion.stillHoldsLeaks ? "no call was found that releases the result"
+                                                     : blame(completion.test, completion.failure),
+                  .test = completion.test};
+  place.isFault = finding.rule.empty();
+  if (std::exchange(place.isReported, true) && !place.isFault)
+    return std::nullopt;
+  return finding;
+}
+
+std::optional<Failure> Triage::reproduce(const Test &test, const Failure &like) {
+  const auto ifAlike = [&](const auto &outcome) {
+    const bool isAlike = outcome.verdict == Verdict::Failed && isSamePlace(outcome.failure, like);
+    return isAlike ? std::optional(outcome.failure) : std::nullopt;
+  };
+  return like.group == FailureClass::Leak ? ifAlike(cleanup_.complete(test)) : ifAlike(runner_.run(test));
+}
+
+std::string Triage::blame(const Test &test, const Failure &failure) {
+  if (failure.group == FailureClass::Null)
+    learnNonNull(test, failure);
+  if (failure.group == FailureClass::Bounds && isSet(failure.variable))
+    if (std::optional<std::string> rule = explainOverrun(program_, contracts_, runner_, test, failure))
+      return *rule;
+  if (const std::string_view rule = findBrokenRule(program_, contracts_, test, failure); !rule.empty())
+    return std::string(rule);
+  if (failure.group == FailureClass::Bounds && !isSet(failure.variable) && isUncheckedIndex(test))
+    return "an index or a size that the function never checks must be in range";
+  // A failure that depends on what memory happened to hold would not reproduce.
+  if (failure.group != FailureClass::Leak) {
+    const sequence::Execution &again = runner_.run(test, sequence::Depth::Audit, 1);
+    if (again.verdict != Verdict::Failed || !isSamePlace(again.failure, failure))
+      return "memory must be initialised before it is used";
+  }
+  return {};
+}
+
+void Triage::learnNonNull(const Test &test, const Failure &failure) {
+  if (!isSet(failure.call) || std::ranges::count(test.nodes, NodeKind::Null, &sequence::Node::kind) != 1)
+    return;
+  const std::span<const NodeId> operands = test.operands(failure.call);
+  for (std::uint32_t index = 0; index < operands.size(); ++index)
+    if (test[operands[index]].kind == NodeKind::Null)
+      contracts_.add({.kind = RuleKind::NonNull,
+                      .origin = Origin::Trial,
+                      .callable = test[failure.call].callable,
+                      .operand = index});
+}
+
+/// Whether the last call took an integer, and failed before it came to any branch.
+bool Triage::isUncheckedIndex(const Test &test) {
+  const bool takesInteger = std::ranges::any_of(test.operands(test.steps.back()), [&](NodeId operand) {
+    return test[operand].kind == NodeKind::Scalar && !test[operand].isLength;
+  });
+  const model::FunctionId function = program_.callables[test[test.steps.back()].callable].function;
+  if (!takesInteger || !isSet(function))
+    return false;
+  const sequence::Execution &execution = runner_.run(test);
+  return std::ranges::none_of(program_.functions[function].goals, [&](model::GoalId goal) {
+    return program_.goals[goal].kind == model::OutcomeKind::Branch && covers(program_, execution, goal);
+  });
+}
+
+} // namespace allele::contracts

@@ -1,0 +1,41 @@
+// Runs tests in this process.
+#pragma once
+
+#include "runtime/exec/Distances.h"
+#include "runtime/exec/Evaluator.h"
+#include "runtime/probes/Machine.h"
+
+#include <atomic>
+
+namespace allele::exec {
+
+/// How a run ended, for a message.
+std::string describe(const probes::RunResult &result);
+
+/// There is one per worker, made after probes::start.
+class Executor : public sequence::Runner {
+public:
+  /// Each run adds one to `executions`, where a supervisor can see it.
+  Executor(const model::Program &program, std::atomic<std::uint64_t> &executions);
+
+  const sequence::Execution &run(const sequence::Test &test, sequence::Depth depth,
+                                 std::uint32_t variation) override;
+  void watch(model::SiteId site, sequence::Watch watch, std::span<const std::int64_t> cases) override;
+  std::uint64_t executions() const override { return executions_.load(std::memory_order_relaxed); }
+  std::uint64_t totalCost() const override { return totalCost_; }
+
+private:
+  const probes::RunResult &runMachine(const sequence::Test &test, sequence::Depth depth,
+                                      std::uint32_t variation, CallListener *listener);
+  const probes::RunResult &observe(const sequence::Test &test, std::uint32_t variation);
+  void judge(const probes::RunResult &result);
+
+  const model::Program &program_;
+  std::atomic<std::uint64_t> &executions_;
+  std::uint64_t totalCost_ = 0;
+  Evaluator evaluator_;
+  Distances distances_;
+  sequence::Execution execution_;
+};
+
+} // namespace allele::exec

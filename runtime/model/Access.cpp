@@ -1,0 +1,125 @@
+// Decides what belongs to the subject's API, and which file a test includes to get at it.
+#include "runtime/model/Linker.h"
+
+#include <algorithm>
+#include <set>
+#include <stdexcept>
+
+namespace allele::model {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool liesIn(const fs::path &file, const fs::path &fileOrFolder) {
+  return std::ranges::mismatch(fileOrFolder, file).in1 == fileOrFolder.end();
+}
+
+std::set<std::string> findPublicHeaders(const Program &program, const std::vector<fs::path> &api) {
+  std::set<std::string> all;
+  for (const Unit &unit : program.units)
+    for (const Header &header : unit.headers)
+      all.insert(header.path);
+  if (api.empty())
+    return all;
+
+  std::set<std::string> chosen;
+  for (const fs::path &given : api) {
+    const fs::path wanted = fs::canonical(given);
+    bool isFound = false;
+    for (const std::string &header : all)
+      if (liesIn(fs::weakly_canonical(header), wanted)) {
+        chosen.insert(header);
+        isFound = true;
+      }
+    if (!isFound)
+      throw std::runtime_error("--api " + given.string() +
+                               ": no source of the subject includes a header there");
+  }
+  return chosen;
+}
+
+class AccessRules {
+public:
+  AccessRules(const Program &program, const LinkSettings &settings)
+      : program_(program), publicHeaders_(findPublicHeaders(program, settings.api)),
+        otherAccess_(settings.apiOnly ? Access::None : Access::Internal), isApiGiven_(!settings.api.empty()) {
+    for (const Unit &unit : program.units)
+      if (!isApiGiven_)
+        publicSources_.insert(unit.source);
+    for (const LinkedCallable &callable : program.callables)
+      if (isSubjects(callable.kind) && callable.isExternal && publicDeclaration(callable))
+        publicSources_.erase(callable.file);
+  }
+
+  void apply(LinkedCallable &callable) const {
+    const std::string *header = publicDeclaration(callable);
+    if (callable.kind == CallableKind::Internal || isStubOfDefinedFunction(callable)) {
+      callable.access = Access::None;
+    } else if (callable.kind == CallableKind::Main) {
+      callable.access = isApiGiven_ ? otherAccess_ : Access::Source;
+    } else if (callable.declaredIn.empty()) {
+      callable.access = Access::Header;
+    } else if (callable.isExternal && header) {
+      callable.access = Access::Header;
+      // An inline function may be defined in another header than the one that declares it.
+      callable.header =
+          outermost(publicHeaders_.contains(callable.file) ? callable.file : *header, callable.unit);
+    } else {
+      const bool isPublic = callable.isExternal && publicSources_.contains(callable.declaredIn.back());
+      callable.access = isPublic ? Access::Source : otherAccess_;
+    }
+  }
+
+  void apply(LinkedType &type) const {
+    if (publicHeaders_.contains(type.definedIn)) {
+      for (const UnitId unit : program_.units.ids())
+        if (type.header.empty() && program_.sees(unit, type.definedIn))
+          type.header = outermost(type.definedIn, unit);
+    } else if (!type.definedIn.empty()) {
+      type.access = publicSources_.contains(type.definedIn) ? Access::Source : otherAccess_;
+    }
+  }
+
+private:
+  const std::string *publicDeclaration(const Callable &callable) const {
+    for (const std::string &file : callable.declaredIn)
+      if (publicHeaders_.contains(file))
+        return &file;
+    return nullptr;
+  }
+
+  bool isStubOfDefinedFunction(const Callable &callable) const {
+    return callable.kind == CallableKind::Script && !callable.symbol.empty() &&
+           std::ranges::count(program_.undefined, callable.symbol, &Import::symbol) == 0;
+  }
+
+  /// A header that only another includes may not compile on its own, so tests include that other.
+  std::string outermost(std::string path, UnitId unit) const {
+    const std::vector<Header> &headers = program_.units[unit].headers;
+    for (std::size_t depth = 0; depth < headers.size(); ++depth) {
+      const auto header = std::ranges::find(headers, path, &Header::path);
+      if (header == headers.end() || !publicHeaders_.contains(header->includedBy))
+        break;
+      path = header->includedBy;
+    }
+    return path;
+  }
+
+  const Program &program_;
+  std::set<std::string> publicHeaders_;
+  std::set<std::string> publicSources_;
+  Access otherAccess_;
+  bool isApiGiven_;
+};
+
+} // namespace
+
+void assignAccess(const LinkSettings &settings, Program &program) {
+  const AccessRules rules(program, settings);
+  for (LinkedCallable &callable : program.callables)
+    rules.apply(callable);
+  for (LinkedType &type : program.types)
+    rules.apply(type);
+}
+
+} // namespace allele::model

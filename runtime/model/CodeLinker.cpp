@@ -1,0 +1,189 @@
+#include "runtime/model/Linker.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace allele::model {
+namespace {
+
+template <class T>
+void addOnce(std::vector<T> &items, T item) {
+  if (std::ranges::find(items, item) == items.end())
+    items.push_back(item);
+}
+
+/// llvm-cov's rule: the results differ, and of the conditions that both vectors evaluate only this one does.
+bool showsIndependence(const Decision::Vector &first, const Decision::Vector &second, std::size_t condition) {
+  for (std::size_t index = 0; index < first.values.size(); ++index) {
+    const bool differs = first.values[index] != '-' && second.values[index] != '-' &&
+                         first.values[index] != second.values[index];
+    if (differs != (index == condition))
+      return false;
+  }
+  return first.result != second.result;
+}
+
+std::string placeOf(const Function &function) {
+  return function.file + ':' + std::to_string(function.line) + ':' + std::to_string(function.column) + ' ';
+}
+
+/// What names each outcome among all the copies of its function.
+std::vector<std::string> outcomeKeys(const Function &function) {
+  std::vector<std::string> keys;
+  std::size_t flags = 0;
+  for (const Outcome &outcome : function.outcomes) {
+    if (outcome.kind == OutcomeKind::Branch)
+      keys.push_back(outcome.region + (outcome.side ? " true" : " false"));
+    else
+      keys.push_back(outcome.kind == OutcomeKind::Flag ? "flag " + std::to_string(flags++) : "entry");
+  }
+  for (const Decision &decision : function.decisions)
+    for (const Decision::Vector &vector : decision.vectors)
+      keys[vector.outcome] = decision.region + ' ' + vector.values;
+  return keys;
+}
+
+class CodeLinker {
+public:
+  explicit CodeLinker(Program &program) : program_(program) {}
+
+  void add(const Function &function, LinkInput::Placement placement) {
+    const bool isRepeat = function.isEmitted ? !placed_.insert(placement.counters).second
+                                             : !unemitted_.insert(function.key).second;
+    if (isRepeat)
+      return;
+    const FunctionId id = program_.functions.add({function, {}, kNo<VertexId>});
+    addGoals(id);
+    addConditions(id);
+    if (function.isEmitted)
+      place(id, placement);
+  }
+
+private:
+  void addGoals(FunctionId id) {
+    LinkedFunction &function = program_.functions[id];
+    const std::string place = placeOf(function);
+    const std::vector<std::string> keys = outcomeKeys(function);
+    for (std::uint32_t index = 0; index < keys.size(); ++index) {
+      const auto [entry, isNew] = goals_.try_emplace(place + keys[index]);
+      if (isNew)
+        entry->second =
+            program_.goals.add({.kind = function.outcomes[index].kind, .function = id, .outcome = index});
+      function.goals.push_back(entry->second);
+    }
+    for (std::uint32_t index = 0; index < keys.size(); ++index)
+      for (const std::uint32_t parent : function.outcomes[index].parents)
+        addOnce(program_.goals[function.goals[index]].parents, function.goals[parent]);
+  }
+
+  void addConditions(FunctionId id) {
+    const LinkedFunction &function = program_.functions[id];
+    for (std::uint32_t index = 0; index < function.decisions.size(); ++index) {
+      const Decision &decision = function.decisions[index];
+      if (!decisions_.insert(placeOf(function) + decision.region).second)
+        continue;
+      for (std::uint32_t condition = 0; condition < decision.conditions.size(); ++condition) {
+        if (decision.conditions[condition].isConstant)
+          continue;
+        McdcCondition linked{.function = id, .decision = index, .condition = condition};
+        for (const Decision::Vector &first : decision.vectors)
+          for (const Decision::Vector &second : decision.vectors)
+            if (first.result && showsIndependence(first, second, condition))
+              linked.pairs.emplace_back(function.goals[first.outcome], function.goals[second.outcome]);
+        program_.conditions.push_back(std::move(linked));
+      }
+    }
+  }
+
+  void place(FunctionId id, LinkInput::Placement placement) {
+    const LinkedFunction &function = program_.functions[id];
+    const auto siteId = [&](std::size_t index) {
+      return static_cast<SiteId>(indexOf(placement.sites) + index);
+    };
+    for (std::size_t index = 0; index < function.sites.size(); ++index)
+      program_.sites[siteId(index)] = {function.sites[index], id, {}};
+    for (std::size_t index = 0; index < function.outcomes.size(); ++index) {
+      const GoalId goal = function.goals[index];
+      const auto counter = static_cast<CounterId>(indexOf(placement.counters) + index);
+      program_.goals[goal].counters.push_back(counter);
+      program_.goalOfCounter[counter] = goal;
+      if (const auto site = function.outcomes[index].site) {
+        program_.goals[goal].sites.push_back(siteId(*site));
+        program_.sites[siteId(*site)].goals.push_back(goal);
+      }
+    }
+  }
+
+  Program &program_;
+  std::unordered_set<CounterId> placed_;
+  std::unordered_set<std::string> unemitted_;
+  std::unordered_map<std::string, GoalId> goals_;
+  std::unordered_set<std::string> decisions_;
+};
+
+void linkGraph(const std::vector<LinkInput> &units, Program &program) {
+  std::vector<const Graph *> graphs;
+  graphs.reserve(units.size());
+  for (const LinkInput &unit : units)
+    graphs.push_back(&unit.code.graph);
+  program.graph = merge(graphs);
+
+  std::unordered_map<std::string_view, VertexId> vertices;
+  for (const VertexId id : program.graph.vertices.ids())
+    vertices.emplace(program.graph.vertices[id].key, id);
+  for (LinkedFunction &function : program.functions)
+    if (const auto found = vertices.find(function.key); found != vertices.end())
+      function.vertex = found->second;
+}
+
+void tieCallablesToFunctions(Program &program) {
+  std::unordered_map<std::string_view, FunctionId> byKey;
+  std::map<std::pair<std::string_view, std::uint32_t>, FunctionId> byPlace;
+  for (const FunctionId id : program.functions.ids()) {
+    const LinkedFunction &function = program.functions[id];
+    if (function.isEmitted) {
+      byKey.emplace(function.key, id);
+      byPlace.emplace(std::pair<std::string_view, std::uint32_t>(function.file, function.line), id);
+    }
+  }
+  for (LinkedCallable &callable : program.callables) {
+    if (!isSubjects(callable.kind))
+      continue;
+    auto found = byKey.find(callable.symbol + '@' + program.units[callable.unit].source);
+    if (found == byKey.end())
+      found = byKey.find(callable.symbol);
+    if (found != byKey.end())
+      callable.function = found->second;
+    // A constructor has two symbols, and only one of them has the body.
+    else if (const auto near = byPlace.find({callable.file, callable.line}); near != byPlace.end())
+      callable.function = near->second;
+  }
+}
+
+} // namespace
+
+void linkCode(const std::vector<LinkInput> &units, const LinkSettings &settings, Program &program) {
+  program.goalOfCounter.rows.assign(settings.counterCount, kNo<GoalId>);
+  program.sites.rows.resize(settings.siteCount);
+  CodeLinker linker(program);
+  // Emitted copies go first, so that a goal's first copy is one with probes wherever there is one.
+  for (const bool isEmitted : {true, false})
+    for (const LinkInput &unit : units)
+      for (std::size_t index = 0; index < unit.code.functions.size(); ++index)
+        if (unit.code.functions[index].isEmitted == isEmitted)
+          linker.add(unit.code.functions[index], unit.placements[index]);
+
+  std::set<std::string> undefined;
+  for (const LinkInput &unit : units)
+    for (std::size_t index = 0; index < unit.code.imports.size(); ++index)
+      if (unit.isUndefined[index] && undefined.insert(unit.code.imports[index].symbol).second)
+        program.undefined.push_back(unit.code.imports[index]);
+
+  linkGraph(units, program);
+  tieCallablesToFunctions(program);
+}
+
+} // namespace allele::model

@@ -1,0 +1,188 @@
+#include "runtime/oracle/Oracle.h"
+
+#include "runtime/oracle/Selection.h"
+#include "runtime/sequence/Editing.h"
+#include "runtime/sequence/Minimizer.h"
+
+#include <algorithm>
+#include <map>
+
+namespace allele::oracle {
+namespace {
+
+using model::GoalId;
+using model::indexOf;
+using sequence::Depth;
+using sequence::Execution;
+using sequence::Test;
+using sequence::Verdict;
+
+/// For minimising a whole suite, in the units of Execution::cost.
+constexpr std::uint64_t kMinimizingBudget = 4'000'000'000;
+constexpr std::size_t kFewestTrials = 60;
+constexpr std::size_t kMostTrials = 1500;
+
+// A large suite is easier to review with related short tests joined. A small one is best left one case a
+// test.
+constexpr std::size_t kSmallSuite = 40;
+constexpr std::size_t kBranchesPerTest = 4;
+constexpr std::size_t kMostCallsWhenMerged = 8;
+
+} // namespace
+
+Oracle::Oracle(const model::Program &program, const contracts::Contracts &contracts, sequence::Runner &runner,
+               std::function<void(std::size_t)> onStart)
+    : program_(program), contracts_(contracts), runner_(runner), assertions_(program, contracts, runner),
+      onStart_(std::move(onStart)) {}
+
+std::vector<sequence::ObservedTest> Oracle::makeTests(std::span<const sequence::Witness> witnesses,
+                                                      bool wantsMcdc) {
+  const std::vector<bool> wanted = findWantedGoals(program_, witnesses, wantsMcdc);
+  const std::vector<Choice> choices = chooseWitnesses(program_, witnesses, wanted);
+  std::vector<Draft> drafts;
+  for (const Choice &choice : choices) {
+    onStart_(choice.witness);
+    Draft draft{choice.witness, witnesses[choice.witness], choice.purpose};
+    if (minimize(draft, kMinimizingBudget / choices.size()))
+      drafts.push_back(std::move(draft));
+  }
+  dropRedundant(drafts, wanted);
+  mergeShortTests(drafts);
+
+  std::vector<sequence::ObservedTest> tests;
+  for (const Draft &draft : drafts) {
+    onStart_(draft.origin);
+    if (std::optional<sequence::ObservedTest> observed =
+            assertions_.observe(draft.witness.test, draft.purpose))
+      tests.push_back(std::move(*observed));
+  }
+  return tests;
+}
+
+bool Oracle::serves(const Test &test, std::span<const GoalId> purpose, std::uint32_t variation) {
+  const Execution &execution = runner_.run(test, Depth::Audit, variation);
+  return execution.verdict == Verdict::Passed && execution.calls == test.steps &&
+         std::ranges::all_of(purpose, [&](GoalId goal) { return covers(program_, execution, goal); });
+}
+
+bool Oracle::minimize(Draft &draft, std::uint64_t costBudget) {
+  const std::uint64_t costBefore = runner_.totalCost();
+  if (!serves(draft.witness.test, draft.purpose, 0))
+    return false;
+  const std::size_t trials = std::clamp<std::size_t>(costBudget / (runner_.totalCost() - costBefore + 1),
+                                                     kFewestTrials, kMostTrials);
+  sequence::Minimizer minimizer(
+      program_, draft.witness.test,
+      [&](Test &candidate) {
+        contracts_.enforce(candidate);
+        // The second world catches a candidate that has come to rest on uninitialised memory.
+        return serves(candidate, draft.purpose, 0) && serves(candidate, draft.purpose, 1);
+      },
+      trials);
+  minimizer.minimize();
+  draft.witness.test = minimizer.result();
+  draft.witness.covered = coveredGoals(program_, runner_.run(draft.witness.test, Depth::Audit));
+  return true;
+}
+
+/// Later tests often cover the purpose of an earlier one in passing. Gives each goal to the shortest test
+/// left.
+void Oracle::dropRedundant(std::vector<Draft> &drafts, const std::vector<bool> &wanted) const {
+  const auto keyOf = [&](const Draft &draft) {
+    return std::tuple(usesInternals(program_, draft.witness.test), readingCost(program_, draft.witness.test),
+                      draft.origin);
+  };
+  std::ranges::sort(drafts, std::greater(), keyOf);
+  // A test through the API is never dropped for an internal one's sake.
+  std::array<std::vector<std::uint32_t>, 2> coverers;
+  coverers.fill(std::vector<std::uint32_t>(wanted.size()));
+  const auto count = [&](const Draft &draft, int change) {
+    for (const GoalId goal : draft.witness.covered)
+      coverers[std::get<0>(keyOf(draft))][indexOf(goal)] += change;
+  };
+  for (const Draft &draft : drafts)
+    count(draft, 1);
+  std::erase_if(drafts, [&](const Draft &draft) {
+    const bool isInternal = std::get<0>(keyOf(draft));
+    const bool isNeeded = std::ranges::any_of(draft.witness.covered, [&](GoalId goal) {
+      return wanted[indexOf(goal)] &&
+             coverers[0][indexOf(goal)] + (isInternal ? coverers[1][indexOf(goal)] : 0) == 1;
+    });
+    if (!isNeeded)
+      count(draft, -1);
+    return !isNeeded;
+  });
+
+  std::ranges::reverse(drafts);
+  std::vector<bool> isOpen = wanted;
+  for (Draft &draft : drafts) {
+    draft.purpose.clear();
+    for (const GoalId goal : draft.witness.covered)
+      if (isOpen[indexOf(goal)]) {
+        isOpen[indexOf(goal)] = false;
+        draft.purpose.push_back(goal);
+      }
+  }
+}
+
+/// `drafts` come shortest first.
+void Oracle::mergeShortTests(std::vector<Draft> &drafts) {
+  std::size_t branches = 0;
+  for (const Draft &draft : drafts)
+    branches += std::ranges::count(draft.purpose, model::OutcomeKind::Branch,
+                                   [&](GoalId goal) { return program_.goals[goal].kind; });
+  const std::size_t enough = std::max(kSmallSuite, branches / kBranchesPerTest);
+
+  std::size_t left = drafts.size();
+  // First tests of one function, then tests of one class or file.
+  for (const bool byFunction : {true, false}) {
+    std::map<std::tuple<std::string, model::UnitId, bool>, Draft *> open;
+    for (Draft &draft : drafts) {
+      if (left <= enough || draft.purpose.empty() || draft.witness.test.steps.size() >= kMostCallsWhenMerged)
+        continue;
+      onStart_(draft.origin);
+      const Test &test = draft.witness.test;
+      const Execution &execution = runner_.run(test, Depth::Observe);
+      if (execution.verdict != Verdict::Passed || execution.calls != test.steps)
+        continue;
+      const model::LinkedCallable &focus =
+          program_.callables[test[test.steps[Assertions::findFocus(program_, test, execution, draft.purpose)]]
+                                 .callable];
+      const std::size_t scope = focus.name.rfind("::");
+      const std::string group = byFunction                   ? focus.name
+                                : scope == std::string::npos ? focus.file
+                                                             : focus.name.substr(0, scope);
+      Draft *&host = open[{group, test.home, usesInternals(program_, test)}];
+      if (host) {
+        Draft merged = *host;
+        append(merged.witness.test, test);
+        merged.purpose.insert(merged.purpose.end(), draft.purpose.begin(), draft.purpose.end());
+        std::ranges::sort(merged.purpose);
+        if (minimize(merged, 0) && merged.witness.test.steps.size() <= kMostCallsWhenMerged) {
+          *host = std::move(merged);
+          draft.purpose.clear();
+          --left;
+          continue;
+        }
+      }
+      host = &draft;
+    }
+  }
+  std::erase_if(drafts, [](const Draft &draft) { return draft.purpose.empty(); });
+}
+
+std::optional<sequence::ObservedTest> Oracle::makeReproducer(const contracts::Finding &finding) {
+  const Execution &execution = runner_.run(finding.test, Depth::Observe);
+  if (execution.verdict != Verdict::Failed || execution.failure.kind != finding.kind ||
+      execution.calls != finding.test.steps)
+    return std::nullopt;
+  sequence::ObservedTest reproducer{.test = finding.test,
+                                    .calls = execution.records,
+                                    .focus = finding.test.steps.back(),
+                                    .needsIsolation = execution.effects.needsIsolation};
+  for (sequence::CallRecord &record : reproducer.calls)
+    record.observations.clear();
+  return reproducer;
+}
+
+} // namespace allele::oracle

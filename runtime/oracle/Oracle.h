@@ -1,0 +1,42 @@
+// Turns the search's archive into the tests of a suite: few, short, simple, and with assertions.
+#pragma once
+
+#include "runtime/contracts/Triage.h"
+#include "runtime/oracle/Assertions.h"
+#include "runtime/sequence/Witness.h"
+
+#include <functional>
+
+namespace allele::oracle {
+
+class Oracle {
+public:
+  /// `onStart` hears which witness the work is on, so that one that kills the process can be left out next
+  /// time.
+  Oracle(const model::Program &program, const contracts::Contracts &contracts, sequence::Runner &runner,
+         std::function<void(std::size_t)> onStart);
+
+  std::vector<sequence::ObservedTest> makeTests(std::span<const sequence::Witness> witnesses, bool wantsMcdc);
+  /// Nothing if the finding does not fail again.
+  std::optional<sequence::ObservedTest> makeReproducer(const contracts::Finding &finding);
+
+private:
+  struct Draft {
+    std::size_t origin = 0;
+    sequence::Witness witness;
+    std::vector<model::GoalId> purpose;
+  };
+
+  bool minimize(Draft &draft, std::uint64_t costBudget);
+  void dropRedundant(std::vector<Draft> &drafts, const std::vector<bool> &wanted) const;
+  void mergeShortTests(std::vector<Draft> &drafts);
+  bool serves(const sequence::Test &test, std::span<const model::GoalId> purpose, std::uint32_t variation);
+
+  const model::Program &program_;
+  const contracts::Contracts &contracts_;
+  sequence::Runner &runner_;
+  Assertions assertions_;
+  std::function<void(std::size_t)> onStart_;
+};
+
+} // namespace allele::oracle

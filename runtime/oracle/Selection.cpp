@@ -1,0 +1,74 @@
+#include "runtime/oracle/Selection.h"
+
+#include "runtime/sequence/Editing.h"
+
+#include <algorithm>
+#include <queue>
+
+namespace allele::oracle {
+
+using model::GoalId;
+using model::indexOf;
+using model::OutcomeKind;
+
+std::vector<bool> findWantedGoals(const model::Program &program, std::span<const sequence::Witness> witnesses,
+                                  bool wantsMcdc) {
+  std::vector<bool> covered(program.goals.size());
+  std::vector<bool> wanted(program.goals.size());
+  for (const sequence::Witness &witness : witnesses)
+    for (const GoalId goal : witness.covered) {
+      covered[indexOf(goal)] = true;
+      wanted[indexOf(goal)] =
+          program.goals[goal].kind == OutcomeKind::Branch || program.goals[goal].kind == OutcomeKind::Entry;
+    }
+  for (const model::McdcCondition &condition : program.conditions) {
+    // A pair that shares a vector with another condition's saves a test.
+    const auto worth = [&](const std::pair<GoalId, GoalId> &pair) {
+      const bool isCovered = covered[indexOf(pair.first)] && covered[indexOf(pair.second)];
+      return isCovered ? 1 + wanted[indexOf(pair.first)] + wanted[indexOf(pair.second)] : 0;
+    };
+    const auto best = std::ranges::max_element(condition.pairs, {}, worth);
+    if (wantsMcdc && best != condition.pairs.end() && worth(*best) != 0)
+      wanted[indexOf(best->first)] = wanted[indexOf(best->second)] = true;
+  }
+  return wanted;
+}
+
+std::vector<Choice> chooseWitnesses(const model::Program &program,
+                                    std::span<const sequence::Witness> witnesses, std::vector<bool> wanted) {
+  // What any test costs its reader, however short.
+  constexpr double kPerTest = 200;
+  const auto purposeOf = [&](std::size_t index) {
+    std::vector<GoalId> purpose;
+    std::ranges::copy_if(witnesses[index].covered, std::back_inserter(purpose),
+                         [&](GoalId goal) { return wanted[indexOf(goal)]; });
+    return purpose;
+  };
+  const auto rankOf = [&](std::size_t index) {
+    const sequence::Test &test = witnesses[index].test;
+    const double yield = static_cast<double>(purposeOf(index).size()) /
+                         (kPerTest + static_cast<double>(readingCost(program, test)));
+    return std::tuple(!usesInternals(program, test), yield, index);
+  };
+
+  std::priority_queue<decltype(rankOf(0))> queue;
+  for (std::size_t index = 0; index < witnesses.size(); ++index)
+    queue.push(rankOf(index));
+  std::vector<Choice> choices;
+  while (!queue.empty()) {
+    // A yield only ever falls, so one that is up to date and on top is the best.
+    const auto stale = queue.top();
+    queue.pop();
+    const std::size_t index = std::get<std::size_t>(stale);
+    if (const auto fresh = rankOf(index); fresh < stale) {
+      queue.push(fresh);
+    } else if (std::vector<GoalId> purpose = purposeOf(index); !purpose.empty()) {
+      for (const GoalId goal : purpose)
+        wanted[indexOf(goal)] = false;
+      choices.push_back({index, std::move(purpose)});
+    }
+  }
+  return choices;
+}
+
+} // namespace allele::oracle

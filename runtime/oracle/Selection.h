@@ -1,0 +1,25 @@
+// Chooses few tests that between them cover all that the search did.
+#pragma once
+
+#include "runtime/sequence/Witness.h"
+
+#include <span>
+
+namespace allele::oracle {
+
+/// By GoalId: the goals that a suite must keep. Those are the branches and function entries that some witness
+/// covers and, with `wantsMcdc`, one pair of vectors for each condition that has one.
+std::vector<bool> findWantedGoals(const model::Program &program, std::span<const sequence::Witness> witnesses,
+                                  bool wantsMcdc);
+
+struct Choice {
+  std::size_t witness = 0;
+  /// The wanted goals that no earlier choice covers.
+  std::vector<model::GoalId> purpose;
+};
+
+/// Greedy weighted set cover. Tests through the API go first, so internal ones get only what those leave.
+std::vector<Choice> chooseWitnesses(const model::Program &program,
+                                    std::span<const sequence::Witness> witnesses, std::vector<bool> wanted);
+
+} // namespace allele::oracle

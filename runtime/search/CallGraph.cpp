@@ -1,0 +1,60 @@
+#include "runtime/search/CallGraph.h"
+
+#include <unordered_set>
+
+namespace allele::search {
+
+using model::FunctionId;
+using model::isSet;
+
+CallGraph::CallGraph(const model::Program &program) {
+  callees_.rows.resize(program.functions.size());
+  callers_.rows.resize(program.functions.size());
+  callables_.rows.resize(program.functions.size());
+  writers_.rows.resize(program.graph.vertices.size());
+
+  model::Table<model::VertexId, FunctionId> functions{
+      std::vector(program.graph.vertices.size(), model::kNo<FunctionId>)};
+  for (const FunctionId id : program.functions.ids())
+    if (isSet(program.functions[id].vertex) && program.functions[id].isEmitted)
+      functions[program.functions[id].vertex] = id;
+  for (const model::Edge &edge : program.graph.edges) {
+    const FunctionId from = functions[edge.from];
+    const FunctionId to = functions[edge.to];
+    if (isSet(from) && edge.kind == model::EdgeKind::Accesses && edge.writes)
+      writers_[edge.to].push_back(from);
+    if (isSet(from) && isSet(to) && edge.kind == model::EdgeKind::Calls) {
+      callees_[from].push_back(to);
+      callers_[to].push_back(from);
+    }
+  }
+  for (const model::CallableId id : program.callables.ids())
+    if (isSet(program.callables[id].function) && program.callables[id].access != model::Access::None)
+      callables_[program.callables[id].function].push_back(id);
+}
+
+std::vector<FunctionId> CallGraph::reach(const Edges &edges, FunctionId start, std::size_t limit) {
+  std::vector<FunctionId> order = {start};
+  std::unordered_set<FunctionId> seen = {start};
+  for (std::size_t next = 0; next < order.size(); ++next)
+    for (const FunctionId neighbour : edges[order[next]])
+      if (order.size() < limit && seen.insert(neighbour).second)
+        order.push_back(neighbour);
+  return order;
+}
+
+std::vector<FunctionId> CallGraph::calleesOf(FunctionId function, std::size_t limit) const {
+  return reach(callees_, function, limit);
+}
+
+std::vector<model::CallableId> CallGraph::entryPointsOf(FunctionId function, std::size_t limit) const {
+  constexpr std::size_t kMostCallers = 256;
+  std::vector<model::CallableId> entryPoints;
+  for (const FunctionId caller : reach(callers_, function, kMostCallers))
+    for (const model::CallableId callable : callables_[caller])
+      if (entryPoints.size() < limit)
+        entryPoints.push_back(callable);
+  return entryPoints;
+}
+
+} // namespace allele::search

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "runtime/model/Program.h"
+
+#include <vector>
+
+namespace allele::search {
+
+/// Who calls whom among the subject's functions.
+class CallGraph {
+public:
+  explicit CallGraph(const model::Program &program);
+
+  /// The function and what it calls, directly or not, nearest first; `limit` of them at most.
+  std::vector<model::FunctionId> calleesOf(model::FunctionId function, std::size_t limit) const;
+  /// The subject's callables that run the function, directly or not, nearest first.
+  std::vector<model::CallableId> entryPointsOf(model::FunctionId function, std::size_t limit) const;
+  /// The functions that may change the variable themselves.
+  const std::vector<model::FunctionId> &writersOf(model::VertexId variable) const {
+    return writers_[variable];
+  }
+
+private:
+  using Edges = model::Table<model::FunctionId, std::vector<model::FunctionId>>;
+
+  static std::vector<model::FunctionId> reach(const Edges &edges, model::FunctionId start, std::size_t limit);
+
+  Edges callees_;
+  Edges callers_;
+  model::Table<model::FunctionId, std::vector<model::CallableId>> callables_;
+  model::Table<model::VertexId, std::vector<model::FunctionId>> writers_;
+};
+
+} // namespace allele::search

@@ -1,0 +1,86 @@
+// The goals to work on now, and the closest test to each.
+//
+// This is DynaMOSA (Panichella, Kifetew and Tonella, 2018): a goal becomes an objective once a branch that it
+// is control dependent on is covered, and each objective keeps the test with the lowest approach level plus
+// normalised branch distance, the shortest among equals. It departs from the paper in being steady-state: an
+// offspring competes at once, and the Population stands in for the ranks after the first.
+#pragma once
+
+#include "runtime/search/Archive.h"
+#include "runtime/search/Population.h"
+
+#include <optional>
+
+namespace allele::search {
+
+/// How far a test is from a goal. Orders as the approach level plus the normalised distance would.
+struct Fitness {
+  /// The branches between the goal and the nearest that the test reaches.
+  std::uint32_t approachLevel = UINT32_MAX;
+  std::uint64_t distance = UINT64_MAX;
+
+  auto operator<=>(const Fitness &) const = default;
+};
+
+struct Objective {
+  /// Either may be unset: a safety check has no goal, and a test of a pointer has no site.
+  model::GoalId goal = model::kNo<model::GoalId>;
+  model::SiteId site = model::kNo<model::SiteId>;
+  std::vector<std::int64_t> openCases;
+
+  sequence::Test closest; // normalised; empty if nothing comes near
+  Fitness fitness;
+  bool isFresh = false; // `closest` has improved since it was last worked on
+  std::uint64_t effort = 0;
+};
+
+struct Criteria {
+  bool mcdc = true;
+  bool faults = true;
+};
+
+class Frontier {
+public:
+  Frontier(const model::Program &program, const Archive &archive, const Population &population,
+           sequence::Runner &runner, Criteria criteria);
+
+  /// The hot path: keeps the test for each objective that it comes closer to. `test` is what was run.
+  void offer(const sequence::Test &test, const sequence::Execution &execution);
+  /// To be called when the archive has grown. Pointers to objectives stay valid.
+  void refresh();
+
+  /// A tournament that the least worked on wins. Null if there is nothing to work on.
+  Objective *select(Random &random);
+  /// Measures the objective's distance at every evaluation, until another is focused, or null.
+  void focus(Objective *objective);
+  bool isOpen(const Objective &objective) const;
+  /// Null if the site leads to no open goal.
+  const Objective *objectiveAt(model::SiteId site) const;
+
+  /// Whether every goal that the criteria count, and that has code, is covered.
+  bool isSettled() const { return isSettled_; }
+
+private:
+  bool isWanted(model::GoalId goal) const;
+  void refreshSite(model::SiteId site);
+  void approach(Objective &objective) const;
+  void watch(const Objective &objective) const;
+
+  const model::Program &program_;
+  const Archive &archive_;
+  const Population &population_;
+  sequence::Runner &runner_;
+  Criteria criteria_;
+
+  model::Table<model::SiteId, Objective> bySite_;
+  model::Table<model::GoalId, Objective> byGoal_;
+  /// A run must come under this to matter; 0 where the site is closed.
+  model::Table<model::SiteId, std::uint64_t> toBeat_;
+  std::vector<bool> isNeededVector_;
+  std::vector<Objective *> open_;
+  std::vector<Objective *> checks_;
+  Objective *focused_ = nullptr;
+  bool isSettled_ = false;
+};
+
+} // namespace allele::search

@@ -1,0 +1,192 @@
+#include "runtime/search/Judge.h"
+
+#include "runtime/sequence/Minimizer.h"
+
+#include <algorithm>
+
+namespace allele::search {
+namespace {
+
+using model::indexOf;
+using model::isSet;
+using sequence::Depth;
+using sequence::Execution;
+using sequence::NodeId;
+using sequence::NodeKind;
+using sequence::Test;
+using sequence::Verdict;
+
+constexpr std::size_t kTrimmingTrials = 96;
+constexpr std::uint32_t kReplays = 2;
+constexpr std::uint32_t kReplaysUnderChance = 12;
+
+} // namespace
+
+Judge::Judge(const model::Program &program, contracts::Contracts &contracts, sequence::Runner &runner,
+             Seeds &seeds, Criteria criteria)
+    : program_(program), contracts_(contracts), runner_(runner), seeds_(seeds),
+      cleanup_(program, contracts, runner), triage_(program, contracts, cleanup_, runner), archive_(program),
+      population_(program.goalOfCounter.size()), frontier_(program, archive_, population_, runner, criteria) {
+}
+
+std::uint64_t Judge::attempt(Test &test, model::SiteId site) {
+  contracts_.enforce(test);
+  return weigh(test, runner_.run(test), site);
+}
+
+std::uint64_t Judge::trace(Test &test, model::SiteId site) {
+  contracts_.enforce(test);
+  const Execution &execution = runner_.run(test, Depth::Trace);
+  comparisons_.assign(execution.comparisons.begin(), execution.comparisons.end());
+  surroundings_ = {execution.effects.readStdin, execution.effects.usedFiles, execution.effects.allocated};
+  return weigh(test, execution, site);
+}
+
+std::uint64_t Judge::weigh(const Test &test, const Execution &execution, model::SiteId site) {
+  if (execution.verdict != Verdict::Passed) {
+    if (execution.verdict == Verdict::Failed)
+      examine(test, execution.failure);
+    return kUnreached;
+  }
+  const auto reached = isSet(site)
+                           ? std::ranges::find(execution.distances, site, &sequence::SiteDistance::site)
+                           : execution.distances.end();
+  const std::uint64_t distance = reached == execution.distances.end() ? kUnreached : reached->distance;
+  frontier_.offer(test, execution);
+  if (population_.isNovel(execution.counters)) [[unlikely]]
+    discover(test, execution);
+  return distance;
+}
+
+void Judge::examine(const Test &test, const sequence::Failure &failure) {
+  if (std::optional<contracts::Finding> finding = triage_.examine(test, failure)) {
+    if (finding->rule.empty())
+      costAtLastGain_ = runner_.totalCost();
+    news_.findings.push_back(std::move(*finding));
+  }
+}
+
+void Judge::discover(const Test &found, const Execution &execution) {
+  const std::vector<Feature> features = population_.novelFeatures(execution.counters);
+  const auto isNew = [&](const Feature &feature) { return !population_.firstAt(feature.counter); };
+  const bool reachesNewCounter = std::ranges::any_of(features, isNew);
+  Test test = trim(contracts::withoutSkippedCalls(found, execution), features, reachesNewCounter);
+
+  // The trimmed test may be novel in ways of its own, and its trace gives every objective a first distance.
+  const Execution &traced = runner_.run(test, Depth::Trace);
+  if (traced.verdict != Verdict::Passed)
+    return;
+  frontier_.offer(test, traced);
+  for (const sequence::Comparison &comparison : traced.comparisons)
+    if (reachesNewCounter && comparison.kind >= sequence::ComparisonKind::Bytes)
+      seeds_.addToken(comparison.rhsBytes());
+  population_.note(traced.counters);
+  population_.add(test, features);
+  ++discoveries_;
+
+  if (reachesNewCounter)
+    harvest(test);
+  admit(test);
+  for (const Feature &feature : features)
+    if (const model::GoalId goal = program_.goalOfCounter[feature.counter];
+        isSet(goal) && !archive_.covers(goal))
+      rejected_.push_back(feature.counter);
+}
+
+Test Judge::trim(const Test &test, std::span<const Feature> features, bool reachesNewCounter) {
+  sequence::Minimizer minimizer(
+      program_, test,
+      [&](Test &candidate) {
+        contracts_.enforce(candidate);
+        const Execution &execution = runner_.run(candidate);
+        return execution.verdict == Verdict::Passed &&
+               std::ranges::all_of(features, [&](const Feature &feature) {
+                 return execution.counters[indexOf(feature.counter)] >= feature.count;
+               });
+      },
+      kTrimmingTrials);
+  if (test.steps.size() > 1)
+    minimizer.removeCalls();
+  if (reachesNewCounter || test.bytePool.size() > 256)
+    minimizer.shortenArrays(true);
+  return minimizer.result();
+}
+
+void Judge::admit(const Test &test) {
+  contracts::Completion completion = cleanup_.complete(test);
+  if (completion.verdict == Verdict::Failed)
+    examine(completion.test, completion.failure);
+  Witness witness{std::move(completion.test), std::move(completion.covered)};
+  if (completion.verdict != Verdict::Passed || !archive_.wouldGain(witness) ||
+      !keepStableGoals(witness, completion.effects.usedChance) || !archive_.wouldGain(witness))
+    return;
+  news_.witnesses.push_back(witness);
+  if (archive_.add(std::move(witness)) != 0) {
+    costAtLastGain_ = runner_.totalCost();
+    frontier_.refresh();
+  }
+}
+
+bool Judge::keepStableGoals(Witness &witness, bool usesChance) {
+  for (std::uint32_t variation = 1; variation <= (usesChance ? kReplaysUnderChance : kReplays); ++variation) {
+    const Execution &execution = runner_.run(witness.test, Depth::Audit, variation);
+    if (execution.verdict != Verdict::Passed || execution.calls.size() != witness.test.steps.size())
+      return false;
+    std::erase_if(witness.covered, [&](model::GoalId goal) { return !covers(program_, execution, goal); });
+  }
+  return true;
+}
+
+/// What one call takes or gives back may be what another needs.
+void Judge::harvest(const Test &test) {
+  Anatomy anatomy;
+  anatomy.dissect(test, contracts_);
+  for (const NodeId id : anatomy.values())
+    if (test[id].kind == NodeKind::Buffer && program_.types[test[id].type].size <= 1 &&
+        test.bytes(id).find_first_not_of('\0') != std::string_view::npos)
+      seeds_.addSample(test.bytes(id), anatomy.placeOf(id).callable);
+
+  const Execution &execution = runner_.run(test, Depth::Observe);
+  for (const std::string &bytes : execution.produced)
+    seeds_.addSample(bytes);
+  for (const sequence::CallRecord &record : execution.records)
+    for (const sequence::Observation &observation : record.observations)
+      if (observation.kind == sequence::ValueKind::String || observation.kind == sequence::ValueKind::Text)
+        seeds_.addSample(observation.bytes);
+
+  for (const std::string &path : execution.paths) {
+    const auto ids = test.nodes.ids();
+    const auto given = std::ranges::find_if(ids, [&](NodeId id) {
+      return test[id].kind == NodeKind::Buffer && test.bytes(id).substr(0, test.bytes(id).find('\0')) == path;
+    });
+    if (given == ids.end()) {
+      seeds_.addFileName(path);
+      continue;
+    }
+    Anatomy::Place place = anatomy.placeOf(*given);
+    if (test[place.holder].kind == NodeKind::Container)
+      place = anatomy.placeOf(place.holder);
+    if (path.size() > 1 && test[place.holder].kind == NodeKind::Call)
+      contracts_.add({.kind = contracts::RuleKind::Path,
+                      .origin = contracts::Origin::Trial,
+                      .callable = place.callable,
+                      .operand = place.index});
+  }
+}
+
+void Judge::immigrate(const Witness &witness) {
+  if (archive_.add(witness) != 0) {
+    costAtLastGain_ = runner_.totalCost();
+    frontier_.refresh();
+  }
+  Test test = witness.test;
+  attempt(test);
+}
+
+void Judge::reopenRejectedGoals() {
+  for (const model::CounterId counter : std::exchange(rejected_, {}))
+    if (!archive_.covers(program_.goalOfCounter[counter]))
+      population_.forget(counter);
+}
+
+} // namespace allele::search

@@ -1,0 +1,72 @@
+// Runs every test that any proposer suggests, and keeps what is worth keeping.
+#pragma once
+
+#include "runtime/contracts/Triage.h"
+#include "runtime/search/Frontier.h"
+#include "runtime/search/Mutator.h"
+
+namespace allele::search {
+
+/// What has been found since the last time of asking.
+struct News {
+  std::vector<Witness> witnesses;
+  std::vector<contracts::Finding> findings;
+};
+
+class Judge {
+public:
+  static constexpr std::uint64_t kUnreached = UINT64_MAX;
+
+  Judge(const model::Program &program, contracts::Contracts &contracts, sequence::Runner &runner,
+        Seeds &seeds, Criteria criteria);
+
+  /// Makes the test obey the contracts, and runs it. Returns its distance at `site`, which may be unset.
+  std::uint64_t attempt(sequence::Test &test, model::SiteId site = model::kNo<model::SiteId>);
+  /// The same, and keeps its comparisons and what it used.
+  std::uint64_t trace(sequence::Test &test, model::SiteId site = model::kNo<model::SiteId>);
+  std::span<const sequence::Comparison> comparisons() const { return comparisons_; }
+  const Surroundings &surroundings() const { return surroundings_; }
+
+  /// Takes in what another worker found.
+  void immigrate(const Witness &witness);
+  /// Gives another chance to goals that have only been reached by tests that leak or flicker.
+  void reopenRejectedGoals();
+
+  News takeNews() { return std::exchange(news_, {}); }
+  /// Grows with each new individual.
+  std::uint64_t discoveries() const { return discoveries_; }
+  /// The runner's total cost when a goal was last covered or a fault found.
+  std::uint64_t costAtLastGain() const { return costAtLastGain_; }
+
+  Population &population() { return population_; }
+  Frontier &frontier() { return frontier_; }
+  const Frontier &frontier() const { return frontier_; }
+
+private:
+  std::uint64_t weigh(const sequence::Test &test, const sequence::Execution &execution, model::SiteId site);
+  void discover(const sequence::Test &test, const sequence::Execution &execution);
+  sequence::Test trim(const sequence::Test &test, std::span<const Feature> features, bool reachesNewCounter);
+  void admit(const sequence::Test &test);
+  bool keepStableGoals(Witness &witness, bool usesChance);
+  void harvest(const sequence::Test &test);
+  void examine(const sequence::Test &test, const sequence::Failure &failure);
+
+  const model::Program &program_;
+  contracts::Contracts &contracts_;
+  sequence::Runner &runner_;
+  Seeds &seeds_;
+  contracts::Cleanup cleanup_;
+  contracts::Triage triage_;
+  Archive archive_;
+  Population population_;
+  Frontier frontier_;
+
+  std::vector<sequence::Comparison> comparisons_;
+  Surroundings surroundings_;
+  std::vector<model::CounterId> rejected_;
+  News news_;
+  std::uint64_t discoveries_ = 0;
+  std::uint64_t costAtLastGain_ = 0;
+};
+
+} // namespace allele::search

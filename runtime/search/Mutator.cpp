@@ -1,0 +1,427 @@
+#include "runtime/search/Mutator.h"
+
+#include "runtime/search/Numbers.h"
+#include "runtime/sequence/Editing.h"
+
+namespace allele::search {
+namespace {
+
+using model::CallableId;
+using model::indexOf;
+using model::isSet;
+using model::kNo;
+using model::TypeKind;
+using sequence::Node;
+using sequence::NodeId;
+using sequence::NodeKind;
+using sequence::Test;
+
+auto stepAt(Test &test, std::size_t position) {
+  return test.steps.begin() + static_cast<std::ptrdiff_t>(position);
+}
+
+bool isFull(const Test &test) {
+  return test.steps.size() >= kMostCalls || test.nodes.size() >= kMostNodes;
+}
+
+} // namespace
+
+Mutator::Mutator(const model::Program &program, const contracts::Contracts &contracts, const Catalog &catalog,
+                 Seeds &seeds, Random &random)
+    : program_(program), contracts_(contracts), catalog_(catalog), seeds_(seeds), random_(random),
+      generator_(program, contracts, catalog, seeds, random), bytes_(seeds, random) {}
+
+void Mutator::setParent(const Test &parent, const Surroundings &surroundings,
+                        std::span<const CallableId> favoured) {
+  anatomy_.dissect(parent, contracts_);
+  surroundings_ = surroundings;
+  favoured_ = favoured;
+}
+
+bool Mutator::mutate(Test &test) {
+  const std::size_t choice = random_.below(100);
+  if (test.steps.empty() || choice < 26)
+    return insertCall(test);
+  if (choice < 30)
+    return insertSetting(test);
+  if (choice < 34)
+    return removeCall(test);
+  if (choice < 40)
+    return repeatCalls(test);
+  if (choice < 42)
+    return moveCall(test);
+  if (choice < 46)
+    return swapCallable(test);
+  return choice < 58 ? replaceOperand(test) : mutateValue(test);
+}
+
+NodeId Mutator::pickValue(const Test &test) {
+  if (!anatomy_.promising().empty() && random_.oneIn(2))
+    return random_.pick(anatomy_.promising());
+  if (const CallableId writer = guidance_.suggest(random_); isSet(writer))
+    for (const NodeId id : anatomy_.values())
+      if (anatomy_.placeOf(id).callable == writer && random_.oneIn(2))
+        return id;
+  // An array holds more to change than a number does.
+  const NodeId id = random_.pick(anatomy_.values());
+  return test[id].kind == NodeKind::Buffer ? id : random_.pick(anatomy_.values());
+}
+
+bool Mutator::mutateValue(Test &test) {
+  if (anatomy_.values().empty())
+    return false;
+  const NodeId id = pickValue(test);
+  test[id].isPromising = true;
+  if (anatomy_.placeOf(id).counts && (test[id].kind == NodeKind::Scalar || test[id].size != 0))
+    return mutateLength(test, id);
+  return test[id].kind == NodeKind::Scalar ? mutateScalar(test, id) : mutateBuffer(test, id);
+}
+
+bool Mutator::mutateScalar(Test &test, NodeId id) {
+  const Node before = test[id];
+  Node &other = test[random_.pick(anatomy_.values())];
+  const bool isAlike = other.kind == NodeKind::Scalar && other.type == before.type && !other.isLength;
+  if (isAlike && other.bits != before.bits && random_.oneIn(4)) {
+    test[id].bits = other.bits;
+    if (random_.oneIn(2))
+      other.bits = before.bits;
+    return true;
+  }
+  const sequence::Bits bits =
+      search::mutateScalar(program_.types[before.type], before.bits,
+                           seeds_.constantsNear(anatomy_.placeOf(id).callable, random_), random_);
+  test[id].bits = bits;
+  // Values are often equal for a reason: keep them so.
+  if (before.bits > 1 && random_.oneIn(3))
+    for (const NodeId twin : anatomy_.values())
+      if (test[twin].kind == NodeKind::Scalar && test[twin].type == before.type &&
+          test[twin].bits == before.bits)
+        test[twin].bits = bits;
+  return true;
+}
+
+/// Usually resizes the array, which the length then follows; sometimes lets the two differ.
+bool Mutator::mutateLength(Test &test, NodeId id) {
+  const model::Type &type = program_.types[test[id].type];
+  const NodeId array = anatomy_.arrayCountedBy(test, id);
+  const sequence::Bits bits =
+      search::mutateScalar(type, sequence::scalarAt(program_, test, id),
+                           seeds_.constantsNear(anatomy_.placeOf(id).callable, random_), random_);
+  const bool resizes = isSet(array) && test[array].kind == NodeKind::Buffer &&
+                       bits <= (random_.oneIn(8) ? contracts::kMostElements : 512) && !random_.oneIn(3);
+  if (resizes)
+    sequence::resizeArray(program_, test, array, bits);
+  sequence::setScalarAt(program_, test, id, 0, bits);
+  test[id].isLength = resizes;
+  return true;
+}
+
+bool Mutator::mutateBuffer(Test &test, NodeId id) {
+  const Anatomy::Place &place = anatomy_.placeOf(id);
+  const model::Type &element = program_.types[test[id].type];
+  const std::size_t before = test[id].size;
+  scratch_ = test.bytes(id);
+  const bool wasEqual = before != 0 && random_.oneIn(8);
+  bytes_.mutate(scratch_, element, place.callable);
+
+  const Node &holder = test[place.holder];
+  if (holder.kind != NodeKind::Container) {
+    const sequence::Referent referent = sequence::referentOf(program_, holder, place.index);
+    const model::Type &stored = program_.types[referent.type];
+    const std::span<const contracts::OperandRules> rules = contracts_.of(holder);
+    const bool mayResize =
+        element.isCharacter || sequence::strideOf(element) == 1 ||
+        (!rules.empty() && (rules[place.index].hasExtent() || rules[place.index].indexedBy));
+    if (!referent.isPointer && stored.count != 0)
+      scratch_.resize(
+          std::min<std::size_t>(scratch_.size(), stored.size - (element.isCharacter ? element.size : 0)));
+    else if (referent.isPointer && !mayResize)
+      scratch_.resize(before);
+  }
+  // Strings are often equal for a reason: keep them so.
+  for (const NodeId twin : wasEqual ? std::span(anatomy_.values()) : std::span<const NodeId>())
+    if (twin != id && test[twin].kind == NodeKind::Buffer && test[twin].type == test[id].type &&
+        element.isCharacter && test[anatomy_.placeOf(twin).holder].kind == holder.kind &&
+        holder.kind != NodeKind::Aggregate && holder.kind != NodeKind::List &&
+        test.bytes(twin) == test.bytes(id))
+      test.setBytes(twin, scratch_);
+  test.setBytes(id, scratch_);
+  return true;
+}
+
+std::size_t Mutator::drawPosition(const Test &test) {
+  const std::size_t count = test.steps.size();
+  switch (random_.below(3)) {
+  case 0:
+    return count;
+  case 1:
+    return count - std::min<std::size_t>(count, 1);
+  default:
+    return random_.below(count + 1);
+  }
+}
+
+void Mutator::insertPrelude(Test &test, std::size_t position) {
+  test.steps.insert(stepAt(test, position), generator_.prelude().begin(), generator_.prelude().end());
+}
+
+bool Mutator::insert(Test &test, CallableId callable, std::size_t position, NodeId given,
+                     std::size_t givenIndex) {
+  if (!isSet(callable) || !catalog_.isUsable(callable) || isFull(test))
+    return false;
+  const model::UnitId home = test.home;
+  generator_.begin(test, position < test.steps.size() ? indexOf(test.steps[position]) : test.nodes.size());
+  const NodeId call = generator_.makeCall(callable, given, givenIndex);
+  if (!isSet(call)) {
+    test.home = home;
+    return false;
+  }
+  for (const NodeId operand : test.operands(call))
+    test[operand].isPromising = true;
+  test.steps.insert(stepAt(test, position), call);
+  insertPrelude(test, position);
+  return true;
+}
+
+bool Mutator::insertCall(Test &test) {
+  const std::size_t position = drawPosition(test);
+  if (const CallableId writer = guidance_.suggest(random_); isSet(writer))
+    return insert(test, writer, position);
+  if (!favoured_.empty() && random_.oneIn(3))
+    return insert(test, favoured_[random_.below(1 + random_.below(favoured_.size()))],
+                  random_.oneIn(2) ? test.steps.size() : position);
+  if (!test.steps.empty() && random_.percent(70) && insertConsumer(test, position))
+    return true;
+  return !catalog_.actions().empty() && insert(test, random_.pick(catalog_.actions()), position);
+}
+
+/// A call on an object that the test already has.
+bool Mutator::insertConsumer(Test &test, std::size_t position) {
+  const std::size_t limit = position < test.steps.size() ? indexOf(test.steps[position]) : test.nodes.size();
+  const std::size_t start = random_.below(limit);
+  for (std::size_t offset = 0; offset < limit; ++offset) {
+    const auto id = static_cast<NodeId>((start + offset) % limit);
+    const std::vector<Consumer> &consumers = catalog_.consumersOf(test[id].type);
+    if (consumers.empty() || test[id].kind == NodeKind::Null || test[id].kind == NodeKind::List)
+      continue;
+    const Consumer &consumer = random_.pick(consumers);
+    if (generator_.provides(
+            test, id,
+            sequence::referentOf(program_,
+                                 program_.callables[consumer.callable].parameters[consumer.parameter])))
+      return insert(test, consumer.callable, position, id, consumer.parameter);
+  }
+  return false;
+}
+
+bool Mutator::insertSetting(Test &test) {
+  const std::size_t early = random_.oneIn(2) ? 0 : random_.below(test.steps.size());
+  switch (random_.below(4)) {
+  case 0:
+    return surroundings_.readsStdin && insert(test, catalog_.environment("allele_set_stdin"), 0);
+  case 1:
+    return surroundings_.usesFiles && insert(test, catalog_.environment("allele_write_file"), 0);
+  case 2:
+    return surroundings_.allocates && insert(test, catalog_.environment("allele_fail_allocation"),
+                                             random_.oneIn(2) ? test.steps.size() - 1 : early);
+  default:
+    return !catalog_.settings().empty() && insert(test, random_.pick(catalog_.settings()), early);
+  }
+}
+
+bool Mutator::removeCall(Test &test) {
+  if (test.steps.size() < 2)
+    return false;
+  test.steps.erase(stepAt(test, random_.below(test.steps.size())));
+  return true;
+}
+
+/// Values are copied, so that they can change apart; objects are shared.
+NodeId Mutator::copyValue(Test &test, NodeId id) {
+  const Node node = test[id];
+  if (node.kind == NodeKind::Scalar)
+    return test.add(node);
+  if (node.kind == NodeKind::Container && test[test.operands(id)[0]].kind == NodeKind::Buffer) {
+    const NodeId items = copyValue(test, test.operands(id)[0]);
+    return test.add(node, {&items, 1});
+  }
+  if (node.kind != NodeKind::Buffer)
+    return id;
+  scratch_ = test.bytes(id);
+  const NodeId copy = test.add(node);
+  test.setBytes(copy, scratch_);
+  return copy;
+}
+
+/// Repeats a run of calls, as filling a container or going round a protocol takes.
+bool Mutator::repeatCalls(Test &test) {
+  const std::size_t end = 1 + random_.below(test.steps.size());
+  const std::size_t length = random_.oneIn(2) ? 1 : 1 + random_.below(end);
+  std::size_t position = random_.oneIn(3) ? test.steps.size() : end;
+  for (std::size_t rounds = 1 + random_.logarithmic(3); rounds > 0 && !isFull(test); --rounds) {
+    const std::size_t firstCopy = position;
+    for (std::size_t step = end - length; step < end && !isFull(test); ++step) {
+      const NodeId original = test.steps[step];
+      const std::span<const NodeId> operands = test.operands(original);
+      operands_.assign(operands.begin(), operands.end());
+      for (NodeId &operand : operands_) {
+        // What the run makes for itself, its copy makes afresh; but never the object that it works on.
+        const auto made = std::find(stepAt(test, end - length), stepAt(test, step), operand);
+        const bool isRemade = made != stepAt(test, step) && &operand != &operands_.front();
+        operand =
+            isRemade ? test.steps[firstCopy + (made - stepAt(test, end - length))] : copyValue(test, operand);
+      }
+      const NodeId copy = test.add(test[original], operands_);
+      test.steps.insert(stepAt(test, position++), copy);
+    }
+  }
+  return true;
+}
+
+bool Mutator::moveCall(Test &test) {
+  if (test.steps.size() < 2)
+    return false;
+  const auto from = stepAt(test, random_.below(test.steps.size()));
+  const NodeId call = *from;
+  test.steps.erase(from);
+  test.steps.insert(stepAt(test, random_.below(test.steps.size() + 1)), call);
+  return true;
+}
+
+/// Gives the same arguments to another function that takes them.
+bool Mutator::swapCallable(Test &test) {
+  const std::size_t position = random_.below(test.steps.size());
+  const NodeId original = test.steps[position];
+  const std::vector<CallableId> &siblings = catalog_.siblingsOf(test[original].callable);
+  if (siblings.size() < 2 || isFull(test))
+    return false;
+  const CallableId sibling = random_.pick(siblings);
+  if (!sequence::isVisible(program_, test.home, sibling))
+    return false;
+  const std::span<const NodeId> operands = test.operands(original);
+  operands_.assign(operands.begin(), operands.end());
+  for (std::size_t index = 0; index < operands_.size(); ++index) {
+    const Node &operand = test[operands_[index]];
+    const contracts::OperandRules &rules = contracts_.of(sibling)[index];
+    const bool isObject = operand.kind == NodeKind::Call || operand.kind == NodeKind::Output;
+    if ((isObject && !generator_.provides(
+                         test, operands_[index],
+                         sequence::referentOf(program_, program_.callables[sibling].parameters[index]))) ||
+        (operand.kind == NodeKind::Null && rules.forbidsNull()) ||
+        (operand.kind == NodeKind::End && !rules.endOf) || (operand.isLength && !rules.counts))
+      return false;
+    operands_[index] = copyValue(test, operands_[index]);
+  }
+  test.steps[position] = addCall(program_, test, sibling, operands_);
+  return true;
+}
+
+bool Mutator::replaceOperand(Test &test) {
+  if (anatomy_.holders().empty())
+    return false;
+  const NodeId holder = random_.pick(anatomy_.holders());
+  if (test[holder].kind == NodeKind::List && (test[holder].size == 0 || random_.oneIn(2)))
+    return resizeList(test, holder);
+  const std::size_t index = random_.below(test[holder].size);
+  // The cell that an Output reads must stay the one that its call writes.
+  const NodeId old = test.operands(holder)[index];
+  if (std::ranges::any_of(test.nodes.ids(), [&](NodeId id) {
+        return test[id].kind == NodeKind::Output && test.operands(id)[1] == old;
+      }))
+    return false;
+
+  const model::UnitId home = test.home;
+  generator_.begin(test, indexOf(holder));
+  const NodeId operand = generator_.makeOperand(
+      holder, index,
+      test[holder].kind == NodeKind::Call ? test[holder].callable : anatomy_.placeOf(holder).callable);
+  if (!isSet(operand)) {
+    test.home = home;
+    return false;
+  }
+  test[operand].isPromising = true;
+  test.operands(holder)[index] = operand;
+  insertPrelude(test, std::ranges::find_if(test.steps, [&](NodeId step) { return step >= holder; }) -
+                          test.steps.begin());
+  return true;
+}
+
+bool Mutator::resizeList(Test &test, NodeId list) {
+  const Anatomy::Place &place = anatomy_.placeOf(list);
+  if (!isSet(place.holder))
+    return false;
+  const Node holder = test[place.holder];
+  const std::span<const contracts::OperandRules> rules = contracts_.of(holder);
+  const std::span<const NodeId> items = test.operands(list);
+  std::vector<NodeId> &resized = operands_;
+  resized.assign(items.begin(), items.end());
+  const bool isTerminated = !rules.empty() && rules[place.index].isNullTerminated && !resized.empty();
+  std::size_t most = kMostCalls;
+  if (holder.kind != NodeKind::Container) {
+    const sequence::Referent referent = sequence::referentOf(program_, holder, place.index);
+    if (!referent.isPointer && program_.types[referent.type].count != 0)
+      most = program_.types[referent.type].count;
+    else if (referent.isPointer && (rules.empty() || !(rules[place.index].hasExtent() || isTerminated)))
+      return false;
+  }
+
+  const std::size_t count = resized.size() - isTerminated;
+  if (count > isTerminated && (count >= most || random_.oneIn(3))) {
+    resized.erase(resized.begin() + static_cast<std::ptrdiff_t>(random_.below(count)));
+  } else {
+    generator_.begin(test, indexOf(list));
+    const NodeId item = count < most ? generator_.makeOperand(list, 0, place.callable) : kNo<NodeId>;
+    if (!isSet(item))
+      return false;
+    resized.insert(resized.begin() + static_cast<std::ptrdiff_t>(random_.below(count + 1)), item);
+  }
+  test.setOperands(list, resized);
+  return true;
+}
+
+bool Mutator::cross(Test &test, const Test &mate) {
+  if ((isSet(mate.home) && isSet(test.home) && mate.home != test.home) ||
+      test.steps.size() + mate.steps.size() > kMostCalls ||
+      test.nodes.size() + mate.nodes.size() > kMostNodes ||
+      test.bytePool.size() + mate.bytePool.size() > Bytes::kLongest)
+    return false;
+  const std::size_t ownNodes = test.nodes.size();
+  const std::size_t ownSteps = test.steps.size();
+  const std::size_t ownOperands = test.operandPool.size();
+  append(test, mate);
+
+  // Each of the mate's objects may give way to one of ours. Its calls then work on the state that ours built.
+  const std::size_t position = random_.oneIn(2) ? ownSteps : drawPosition(test) % (ownSteps + 1);
+  const std::size_t limit =
+      position < ownSteps ? std::min(indexOf(test.steps[position]), ownNodes) : ownNodes;
+  for (std::size_t index = ownNodes; index < test.nodes.size() && limit != 0; ++index) {
+    const auto theirs = static_cast<NodeId>(index);
+    const TypeKind kind = program_.types[test[theirs].type].kind;
+    const sequence::Referent wanted{.type = test[theirs].type, .isIndirect = true};
+    if ((kind != TypeKind::Object && kind != TypeKind::Struct) ||
+        !generator_.provides(test, theirs, wanted) || random_.oneIn(3))
+      continue;
+    const std::size_t start = random_.below(limit);
+    for (std::size_t offset = 0; offset < limit; ++offset) {
+      const auto ours = static_cast<NodeId>((start + offset) % limit);
+      if (test[ours].type != wanted.type || !generator_.provides(test, ours, wanted))
+        continue;
+      std::replace(test.operandPool.begin() + static_cast<std::ptrdiff_t>(ownOperands),
+                   test.operandPool.end(), theirs, ours);
+      // The call that made or initialised their object would only start ours afresh.
+      const std::span<const CallableId> initializers = contracts_.initializersOf(wanted.type);
+      test.steps.erase(std::remove_if(stepAt(test, ownSteps), test.steps.end(),
+                                      [&](NodeId step) {
+                                        return step == theirs ||
+                                               (std::ranges::count(initializers, test[step].callable) != 0 &&
+                                                test.operands(step)[0] == ours);
+                                      }),
+                       test.steps.end());
+      break;
+    }
+  }
+  std::rotate(stepAt(test, position), stepAt(test, ownSteps), test.steps.end());
+  return true;
+}
+
+} // namespace allele::search

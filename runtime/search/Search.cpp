@@ -1,0 +1,280 @@
+#include "runtime/search/Search.h"
+
+#include <algorithm>
+
+namespace allele::search {
+namespace {
+
+using model::isSet;
+using model::kNo;
+using model::SiteId;
+using sequence::Comparison;
+using sequence::ComparisonKind;
+
+/// A turn is short at first, when nearly every test is news, and grows to spread the cost of its trace.
+constexpr std::uint64_t kShortestTurn = 12;
+constexpr std::uint64_t kLongestTurn = 192;
+constexpr std::uint64_t kTurnsBetweenReopenings = 512;
+constexpr std::size_t kLocalSearchTrials = 256;
+constexpr std::size_t kMostChases = 24;
+
+bool isUnmet(const model::Program &program, const Comparison &comparison) {
+  if (comparison.kind == ComparisonKind::Bytes)
+    return comparison.lhsBytes() != comparison.rhsBytes();
+  return comparison.kind == ComparisonKind::Integer && program.sites[comparison.site].isEquality &&
+         comparison.lhs[0] != comparison.rhs[0];
+}
+
+} // namespace
+
+Search::Tools::Tools(Search &search, bool includesInternals)
+    : catalog(search.program_, search.contracts_, includesInternals),
+      mutator(search.program_, search.contracts_, catalog, search.seeds_, search.random_) {
+  mutator.setGuidance({search.program_, search.calls_, search.ranking_});
+}
+
+Search::Search(const model::Program &program, contracts::Contracts &contracts, sequence::Runner &runner,
+               const Settings &settings)
+    : program_(program), contracts_(contracts), runner_(runner), isRandom_(settings.isRandom),
+      random_(settings.seed), calls_(program), seeds_(program, calls_),
+      judge_(program, contracts, runner, seeds_, settings.criteria), copier_(program, random_),
+      localSearch_(program, judge_, random_) {
+  for (const std::string &sample : settings.samples)
+    seeds_.addSample(sample);
+  for (const std::string &token : settings.tokens)
+    seeds_.addToken(token);
+  entryPoints_.rows.resize(program.functions.size());
+  tools_.emplace(*this, false);
+}
+
+void Search::includeInternals() {
+  tools_.emplace(*this, true);
+  std::ranges::fill(entryPoints_, std::nullopt);
+}
+
+void Search::setRanking(std::vector<model::VertexId> ranking) {
+  ranking_ = std::move(ranking);
+  tools_->mutator.setGuidance({program_, calls_, ranking_});
+}
+
+bool Search::mayGoOn() const {
+  return runner_.executions() < executionLimit_ && runner_.totalCost() < costLimit_;
+}
+
+void Search::step(std::uint64_t executionLimit) {
+  // Turns are equal in cost, not in executions, so that a slow test cannot take the search's time.
+  const std::uint64_t length = std::min(kShortestTurn + ++turns_ / 16, kLongestTurn);
+  const std::uint64_t usualCost =
+      std::max<std::uint64_t>(runner_.totalCost() / (runner_.executions() + 1), 200);
+  executionLimit_ = executionLimit;
+  costLimit_ = runner_.totalCost() + length * usualCost;
+  if (turns_ % kTurnsBetweenReopenings == 0)
+    judge_.reopenRejectedGoals();
+
+  if (isRandom_ || judge_.population().empty() || random_.oneIn(turns_ < 256 ? 6 : 32))
+    drawTests();
+  else if (Objective *objective = random_.oneIn(2) ? judge_.frontier().select(random_) : nullptr)
+    pursue(*objective);
+  else
+    explore();
+}
+
+void Search::drawTests() {
+  parent_.clear();
+  tools_->mutator.setParent(parent_);
+  for (std::uint64_t tries = 0; tries < 4 * kLongestTurn && mayGoOn(); ++tries) {
+    child_.clear();
+    for (std::size_t calls = 1 + random_.logarithmic(isRandom_ ? 5 : 2); calls > 0; --calls)
+      tools_->mutator.insertCall(child_);
+    if (!child_.steps.empty())
+      judge_.attempt(child_);
+  }
+}
+
+void Search::explore() {
+  const std::shared_ptr<Individual> individual = judge_.population().select(random_);
+  const std::uint64_t costBefore = runner_.totalCost();
+  const std::uint64_t discoveriesBefore = judge_.discoveries();
+  adopt(individual->test, nullptr);
+  breed(nullptr, Judge::kUnreached);
+  individual->effort += runner_.totalCost() - costBefore;
+  if (judge_.discoveries() != discoveriesBefore)
+    individual->effort /= 2;
+}
+
+void Search::pursue(Objective &objective) {
+  const std::uint64_t costBefore = runner_.totalCost();
+  judge_.frontier().focus(&objective);
+  const bool isFresh = std::exchange(objective.isFresh, false);
+  // The closest test may be a dead end, where another that reaches the same branch is not.
+  const bool startsAfresh = objective.closest.steps.empty() || (!isFresh && random_.oneIn(8));
+  const std::uint64_t distance =
+      adopt(startsAfresh ? judge_.population().pickMate(random_) : objective.closest, &objective);
+
+  if (distance != Judge::kUnreached && (isFresh || random_.oneIn(startsAfresh ? 1 : 8))) {
+    tryEveryPatch(objective);
+    const std::uint64_t left = executionLimit_ - std::min(executionLimit_, runner_.executions());
+    localSearch_.descend(objective, parent_, tools_->mutator.anatomy(), distance,
+                         std::min<std::uint64_t>(kLocalSearchTrials, left));
+  } else {
+    breed(&objective, distance);
+  }
+  judge_.frontier().focus(nullptr);
+  objective.effort += runner_.totalCost() - costBefore + 1;
+}
+
+const std::vector<model::CallableId> &Search::entryPointsOf(const Objective &objective) {
+  constexpr std::size_t kMostEntryPoints = 8;
+  const model::FunctionId function = isSet(objective.site) ? program_.sites[objective.site].function
+                                                           : program_.goals[objective.goal].function;
+  if (!entryPoints_[function]) {
+    std::vector<model::CallableId> usable = calls_.entryPointsOf(function, SIZE_MAX);
+    std::erase_if(usable, [&](model::CallableId callable) { return !tools_->catalog.isUsable(callable); });
+    usable.resize(std::min(usable.size(), kMostEntryPoints));
+    entryPoints_[function] = std::move(usable);
+  }
+  return *entryPoints_[function];
+}
+
+/// Makes a test the parent, and returns its distance to the objective.
+std::uint64_t Search::adopt(const sequence::Test &parent, const Objective *objective) {
+  parent_ = parent;
+  const std::size_t nodesBefore = parent_.nodes.size();
+  const std::uint64_t distance = judge_.trace(parent_, objective ? objective->site : kNo<SiteId>);
+  if (parent_.nodes.size() != nodesBefore) // a rule learned since has changed it
+    parent_ = normalized(parent_);
+  tools_->mutator.setParent(parent_, judge_.surroundings(),
+                            objective ? std::span(entryPointsOf(*objective))
+                                      : std::span<const model::CallableId>());
+  for (sequence::Node &node : parent_.nodes)
+    node.isPromising = false;
+
+  comparisons_.assign(judge_.comparisons().begin(), judge_.comparisons().end());
+  telling_.clear();
+  const bool hasOwn = distance != Judge::kUnreached;
+  for (std::uint32_t index = 0; index < comparisons_.size(); ++index) {
+    const SiteId site = comparisons_[index].site;
+    if (hasOwn ? site != objective->site : judge_.frontier().objectiveAt(site) == nullptr)
+      continue;
+    // What a carried distance stands for is the comparison just before it.
+    const bool isCarried = program_.sites[site].kind == model::SiteKind::Carried && index > 0;
+    telling_.push_back(index - isCarried);
+  }
+  return distance;
+}
+
+void Search::breed(Objective *objective, std::uint64_t distance) {
+  const SiteId site = objective ? objective->site : kNo<SiteId>;
+  for (std::uint64_t tries = 0; tries < 8 * kLongestTurn && mayGoOn(); ++tries) {
+    if (objective && !judge_.frontier().isOpen(*objective))
+      break;
+    child_ = parent_;
+    if (!vary(objective))
+      continue;
+    if (!comparisons_.empty() && random_.oneIn(objective ? 16 : 48)) {
+      chase(site);
+    } else if (judge_.attempt(child_, site) == distance && objective &&
+               objective->fitness == Fitness{0, distance} && distance != Judge::kUnreached &&
+               child_.steps.size() <= parent_.steps.size() + random_.oneIn(8) &&
+               child_.bytePool.size() <= 2 * parent_.bytePool.size() + 8 && random_.oneIn(4)) {
+      // Drifting along a plateau is the only way off it.
+      objective->closest = normalized(child_);
+    }
+  }
+}
+
+bool Search::vary(const Objective *objective) {
+  Mutator &mutator = tools_->mutator;
+  bool changed = false;
+  if (const Comparison *comparison = random_.oneIn(5) ? pickComparison(objective) : nullptr)
+    if (const std::optional<Patch> patch = pickPatch(*comparison)) {
+      copier_.apply(child_, mutator.anatomy(), *patch);
+      if (!random_.oneIn(4))
+        return true;
+      changed = true;
+    }
+  for (std::size_t count = 1 + random_.logarithmic(2); count > 0; --count)
+    changed |= mutator.mutate(child_);
+  // Last, since it adds nodes that the other operators know nothing of.
+  if (random_.oneIn(12))
+    changed |= mutator.cross(child_, judge_.population().pickMate(random_));
+  return changed;
+}
+
+const Comparison *Search::pickComparison(const Objective *objective) {
+  if (comparisons_.empty())
+    return nullptr;
+  if (!telling_.empty() && random_.percent(objective ? 50 : 30))
+    return &comparisons_[random_.pick(telling_)];
+  // The last comparisons are the ones that ended the call.
+  const std::size_t back = random_.oneIn(2) ? random_.logarithmic(5) : random_.below(comparisons_.size());
+  return &comparisons_[comparisons_.size() - 1 - back % comparisons_.size()];
+}
+
+std::int64_t Search::pickCase(SiteId site) {
+  const Objective *objective = judge_.frontier().objectiveAt(site);
+  if (objective && !objective->openCases.empty() && !random_.oneIn(4))
+    return random_.pick(objective->openCases);
+  const std::vector<model::GoalId> &goals = program_.sites[site].goals;
+  const auto fallback = static_cast<std::int64_t>(random_.below(256));
+  return goals.empty() ? fallback : program_.outcomeOf(random_.pick(goals)).caseValue.value_or(fallback);
+}
+
+std::optional<Patch> Search::pickPatch(const Comparison &comparison) {
+  const std::int64_t wantedCase = comparison.kind == ComparisonKind::Switch ? pickCase(comparison.site) : 0;
+  const std::span<const Patch> patches =
+      copier_.findPatches(child_, tools_->mutator.anatomy(), comparison, wantedCase);
+  return patches.empty() ? std::nullopt : std::optional(random_.pick(patches));
+}
+
+void Search::tryEveryPatch(const Objective &objective) {
+  constexpr std::size_t kMostComparisons = 4;
+  constexpr std::size_t kMostCases = 16;
+  const Anatomy &anatomy = tools_->mutator.anatomy();
+  const std::size_t rounds =
+      std::max(std::min(telling_.size(), kMostComparisons), std::min(objective.openCases.size(), kMostCases));
+  for (std::size_t round = 0; round < rounds && !telling_.empty(); ++round) {
+    const Comparison &comparison = comparisons_[round == 0 ? telling_.back() : random_.pick(telling_)];
+    const std::int64_t wantedCase = comparison.kind == ComparisonKind::Switch ? pickCase(comparison.site) : 0;
+    for (const Patch &patch : copier_.findPatches(parent_, anatomy, comparison, wantedCase)) {
+      if (!judge_.frontier().isOpen(objective) || runner_.executions() >= executionLimit_)
+        return;
+      child_ = parent_;
+      copier_.apply(child_, anatomy, patch);
+      judge_.attempt(child_, objective.site);
+    }
+  }
+}
+
+/// Follows a change through: mends the equality that it made fail, then the next. That repairs a checksum,
+/// keeps related arguments related, and spells out a keyword that is matched a byte at a time.
+void Search::chase(SiteId site) {
+  constexpr std::size_t kLookBack = 6;
+  std::optional<Patch> previous;
+  for (std::size_t round = 0; round < kMostChases && runner_.executions() < executionLimit_; ++round) {
+    judge_.trace(child_, site);
+    const std::span<const Comparison> comparisons = judge_.comparisons();
+    std::optional<Patch> next;
+    const std::size_t skipped = random_.oneIn(4) ? random_.below(kLookBack) : 0;
+    for (const Comparison &comparison :
+         comparisons | std::views::reverse | std::views::drop(skipped) | std::views::take(kLookBack)) {
+      if (next || !isUnmet(program_, comparison))
+        continue;
+      const std::span<const Patch> patches =
+          copier_.findPatches(child_, tools_->mutator.anatomy(), comparison);
+      const auto following = std::ranges::find_if(patches, [&](const Patch &patch) {
+        return previous && patch.node == previous->node && patch.offset == previous->offset + previous->size;
+      });
+      if (!patches.empty())
+        next = following != patches.end() ? *following : random_.pick(patches);
+    }
+    const bool isSpelling =
+        next && previous && next->node == previous->node && next->offset > previous->offset;
+    if (!next || (round >= 3 && !isSpelling))
+      return;
+    copier_.apply(child_, tools_->mutator.anatomy(), *next);
+    previous = next;
+  }
+}
+
+} // namespace allele::search

@@ -1,0 +1,83 @@
+#include "runtime/search/Seeds.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace allele::search {
+namespace {
+
+constexpr std::size_t kMostNearFunctions = 48;
+constexpr std::size_t kMostSamples = 1 << 14;
+constexpr std::size_t kLongestSample = 1 << 14;
+constexpr std::size_t kMostFileNames = 32;
+
+template <class T>
+void sortAndDeduplicate(std::vector<T> &items) {
+  std::ranges::sort(items);
+  items.erase(std::ranges::unique(items).begin(), items.end());
+}
+
+} // namespace
+
+Seeds::Seeds(const model::Program &program, const CallGraph &calls) : program_(program), calls_(calls) {
+  const auto ids = program.functions.ids();
+  all_ = collect(std::vector(ids.begin(), ids.end()));
+  near_.rows.resize(program.callables.size());
+  samplesOf_.rows.resize(program.callables.size());
+}
+
+Constants Seeds::collect(std::span<const model::FunctionId> functions) const {
+  Constants constants{.integers = {0}, .reals = {1}, .tokens = {"a"}};
+  for (const model::FunctionId id : functions) {
+    const model::Function &function = program_.functions[id];
+    constants.integers.insert(constants.integers.end(), function.integers.begin(), function.integers.end());
+    std::ranges::copy_if(function.reals, std::back_inserter(constants.reals),
+                         [](double real) { return !std::isnan(real); });
+    std::ranges::copy_if(function.strings, std::back_inserter(constants.tokens),
+                         [](const std::string &text) { return !text.empty(); });
+  }
+  sortAndDeduplicate(constants.integers);
+  for (const std::int64_t integer : constants.integers)
+    if (integer >= '\t' && integer <= UINT8_MAX)
+      constants.tokens.emplace_back(1, static_cast<char>(integer));
+  sortAndDeduplicate(constants.reals);
+  sortAndDeduplicate(constants.tokens);
+  return constants;
+}
+
+const Constants &Seeds::constantsNear(model::CallableId callable, Random &random) {
+  if (!model::isSet(callable) || !model::isSet(program_.callables[callable].function) || random.oneIn(4))
+    return all_;
+  std::optional<Constants> &near = near_[callable];
+  if (!near)
+    near = collect(calls_.calleesOf(program_.callables[callable].function, kMostNearFunctions));
+  // A setter has no constants of its own: what matters is what its field is compared with elsewhere.
+  return near->integers.size() + near->reals.size() + near->tokens.size() > 3 ? *near : all_;
+}
+
+void Seeds::addToken(std::string_view token) {
+  if (!token.empty() && known_.size() < kMostSamples && known_.emplace(token).second)
+    all_.tokens.emplace_back(token);
+}
+
+void Seeds::addSample(std::string_view sample, model::CallableId callable) {
+  if (sample.size() < 2 || sample.size() > kLongestSample || samples_.size() >= kMostSamples ||
+      !known_.emplace(sample).second)
+    return;
+  if (model::isSet(callable))
+    samplesOf_[callable].push_back(samples_.size());
+  samples_.emplace_back(sample);
+}
+
+std::string_view Seeds::pickSample(model::CallableId callable, Random &random) const {
+  if (model::isSet(callable) && !samplesOf_[callable].empty() && !random.oneIn(4))
+    return samples_[random.pick(samplesOf_[callable])];
+  return samples_.empty() ? std::string_view() : random.pick(samples_);
+}
+
+void Seeds::addFileName(std::string_view name) {
+  if (fileNames_.size() < kMostFileNames && std::ranges::find(fileNames_, name) == fileNames_.end())
+    fileNames_.emplace_back(name);
+}
+
+} // namespace allele::search

@@ -1,0 +1,51 @@
+// Values worth trying: the subject's own constants, and inputs and outputs that proved useful.
+#pragma once
+
+#include "runtime/search/CallGraph.h"
+#include "runtime/search/Random.h"
+
+#include <optional>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+namespace allele::search {
+
+struct Constants {
+  std::vector<std::int64_t> integers;
+  std::vector<double> reals;
+  /// Literals, and each character that the code compares with.
+  std::vector<std::string> tokens;
+};
+
+class Seeds {
+public:
+  Seeds(const model::Program &program, const CallGraph &calls);
+
+  /// Mostly those of the code that `callable` runs, sometimes the whole subject's. It may be unset.
+  const Constants &constantsNear(model::CallableId callable, Random &random);
+
+  void addToken(std::string_view token);
+  /// `callable` is the one that took it, if any.
+  void addSample(std::string_view sample, model::CallableId callable = model::kNo<model::CallableId>);
+  /// Empty if there is none yet.
+  std::string_view pickSample(model::CallableId callable, Random &random) const;
+
+  /// A file that the subject opens by a name of its own.
+  void addFileName(std::string_view name);
+  const std::vector<std::string> &fileNames() const { return fileNames_; }
+
+private:
+  Constants collect(std::span<const model::FunctionId> functions) const;
+
+  const model::Program &program_;
+  const CallGraph &calls_;
+  Constants all_;
+  model::Table<model::CallableId, std::optional<Constants>> near_;
+  std::unordered_set<std::string> known_;
+  std::vector<std::string> samples_;
+  model::Table<model::CallableId, std::vector<std::uint32_t>> samplesOf_;
+  std::vector<std::string> fileNames_;
+};
+
+} // namespace allele::search
