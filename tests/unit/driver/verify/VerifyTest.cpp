@@ -70,8 +70,8 @@ TEST(BlameRun, GivesEachReason) {
 
 TEST(BlameRun, BlamesExactlyTheGuilty) {
   const Names kinds = {"Exits", "Crashes", "Fails", "Leaks"};
-  std::mt19937 random(1);
-  for (int trial = 0; trial < 100; ++trial) {
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    std::mt19937 random(seed);
     Names tests;
     std::set<std::string> guilty;
     for (unsigned count = random() % 40; count > 0; --count) {
