@@ -207,12 +207,13 @@ bool isPartOfCheck(const Instruction &instruction) {
   return instruction.hasMetadata(LLVMContext::MD_nosanitize);
 }
 
-Value *objectSizeTermOf(const CallInst &trap) {
+CmpInst *objectSizeTermOf(const CallInst &trap) {
   const BasicBlock *tester = trap.getParent()->getSinglePredecessor();
   const auto *branch = tester ? dyn_cast<BranchInst>(tester->getTerminator()) : nullptr;
   if (!branch || !branch->isConditional())
     return nullptr;
-  return findTerm(branch->getCondition(), m_ICmp(m_Intrinsic<Intrinsic::objectsize>(), m_Value()));
+  return cast_or_null<CmpInst>(
+      findTerm(branch->getCondition(), m_ICmp(m_Intrinsic<Intrinsic::objectsize>(), m_Value())));
 }
 
 } // namespace allele::analysis

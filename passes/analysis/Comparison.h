@@ -9,6 +9,7 @@ namespace llvm {
 class BasicBlock;
 class BranchInst;
 class CallInst;
+class CmpInst;
 class Instruction;
 class SwitchInst;
 class Value;
@@ -40,7 +41,8 @@ std::optional<Comparison> describeCheck(llvm::BranchInst &branch);
 llvm::CallInst *trapOf(llvm::BasicBlock &block);
 AlleleCheck checkOf(const llvm::CallInst &trap);
 bool isPartOfCheck(const llvm::Instruction &instruction);
-/// A check for null and alignment may also require that the object is large enough: that term, or null.
-llvm::Value *objectSizeTermOf(const llvm::CallInst &trap);
+/// A check for null and alignment may also require that the object is large enough: that term, whose left
+/// operand is llvm.objectsize, or null.
+llvm::CmpInst *objectSizeTermOf(const llvm::CallInst &trap);
 
 } // namespace allele::analysis

@@ -1,5 +1,6 @@
 #include "passes/analysis/Dependencies.h"
 
+#include "passes/analysis/Metadata.h"
 #include "passes/analysis/Symbols.h"
 #include "runtime/model/Code.h"
 

@@ -72,6 +72,13 @@ bool isUsedAsValue(const Value *condition, unsigned depth = 0) {
                                   });
 }
 
+/// `isValid &= x < y` ends by converting back to bool, which says less than the comparison inside did.
+bool combinesFlags(const CmpInst &compare) {
+  Value *flag = nullptr;
+  return match(compare.getOperand(0), m_BitwiseLogic(m_ZExt(m_Value(flag)), m_ZExt(m_Value()))) &&
+         flag->getType()->isIntegerTy(1);
+}
+
 /// Whether the branch is part of an `&&` or `||` whose result is kept.
 bool shortCircuitsToValue(const Instruction &branch) {
   return branch.isTerminator() && any_of(successors(&branch), [](const BasicBlock *block) {
@@ -336,7 +343,7 @@ private:
   }
 
   void addFlag(CmpInst &compare) {
-    if (isPartOfCheck(compare) || !isUsedAsValue(&compare))
+    if (isPartOfCheck(compare) || !isUsedAsValue(&compare) || combinesFlags(compare))
       return;
     const std::optional<Comparison> comparison = describeCondition(&compare);
     if (!comparison || comparison->origin != &compare || observed_.contains(&compare))

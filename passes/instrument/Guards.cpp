@@ -1,6 +1,7 @@
 #include "passes/instrument/Guards.h"
 
 #include "passes/analysis/Comparison.h"
+#include "passes/analysis/Metadata.h"
 #include "passes/analysis/Symbols.h"
 #include "passes/instrument/Emit.h"
 
@@ -102,8 +103,11 @@ void reportFailedChecks(Module &module) {
     auto *trap = cast<CallInst>(user);
     IRBuilder<> builder(trap);
     Value *check = builder.getInt32(analysis::checkOf(*trap));
-    if (Value *isLargeEnough = analysis::objectSizeTermOf(*trap))
-      check = builder.CreateSelect(isLargeEnough, check, builder.getInt32(AlleleCheckIndex));
+    if (CmpInst *isLargeEnough = analysis::objectSizeTermOf(*trap)) {
+      Value *isNull = builder.CreateIsNull(cast<CallInst>(isLargeEnough->getOperand(0))->getArgOperand(0));
+      check = builder.CreateSelect(builder.CreateOr(isLargeEnough, isNull), check,
+                                   builder.getInt32(AlleleCheckIndex));
+    }
     CallInst *report = emitQuietCall(builder, "__allele_check_failed", check);
     report->setDoesNotReturn();
     report->addFnAttr(Attribute::Cold);
@@ -123,6 +127,10 @@ void requestAddressChecks(Module &module) {
   for (Function &function : module)
     if (canInstrument(function))
       function.addFnAttr(Attribute::SanitizeAddress);
+  if (const NamedMDNode *symbols = module.getNamedMetadata(analysis::kUncheckedMetadata))
+    for (const MDNode *symbol : symbols->operands())
+      if (Function *function = module.getFunction(cast<MDString>(symbol->getOperand(0))->getString()))
+        function->removeFnAttr(Attribute::SanitizeAddress);
 }
 
 void dropPurity(Function &function) {
@@ -164,6 +172,11 @@ void addAddressChecks(Module &module, ModuleAnalysisManager &analyses) {
                                         .InsertVersionCheck = false};
   AddressSanitizerPass(options, /*UseGlobalGC=*/false, /*UseOdrIndicator=*/false, AsanDtorKind::None)
       .run(module, analyses);
+  // The order of static initialisation is not checked.
+  for (const char *name : {"__asan_before_dynamic_init", "__asan_after_dynamic_init"})
+    if (Function *function = module.getFunction(name))
+      for (User *call : make_early_inc_range(function->users()))
+        cast<Instruction>(call)->eraseFromParent();
   for (Function &function : module)
     if (function.isDeclaration() && function.getName().starts_with("__asan_"))
       function.setName("__allele" + function.getName().drop_front().str());

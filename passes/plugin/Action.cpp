@@ -85,6 +85,7 @@ public:
 
   bool BeginSourceFileAction(CompilerInstance &compiler) override {
     original_->setCurrentInput(getCurrentInput());
+    allowRedefinitions(compiler);
     return original_->BeginSourceFileAction(compiler);
   }
 

@@ -1,11 +1,12 @@
 #include "passes/plugin/Declarations.h"
 
-#include "passes/analysis/Dependencies.h"
+#include "passes/analysis/Metadata.h"
 #include "passes/analysis/Symbols.h"
 #include "runtime/model/Code.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/GlobalDecl.h>
@@ -55,6 +56,12 @@ bool isReadOnly(const Expr &expression) {
                                 : type->isPointerType() && type->getPointeeType().isConstQualified();
 }
 
+void addMetadata(CodeGenerator &generator, StringRef name, StringRef value) {
+  llvm::Module &module = *generator.GetModule();
+  module.getOrInsertNamedMetadata(name)->addOperand(
+      llvm::MDNode::get(module.getContext(), llvm::MDString::get(module.getContext(), value)));
+}
+
 class Collector : public DynamicRecursiveASTVisitor {
 public:
   Collector(CodeGenerator &generator, const SourceManager &sources)
@@ -82,6 +89,9 @@ public:
     const VertexId method = vertexOf(*function);
     if (!function->doesThisDeclarationHaveABody())
       return true;
+    for (const auto *attribute : function->specific_attrs<NoSanitizeAttr>())
+      if (attribute->getMask() & SanitizerKind::Address)
+        addMetadata(generator_, analysis::kUncheckedMetadata, graph_.vertices[method].key);
     if (const auto *member = dyn_cast<CXXMethodDecl>(function); member && !member->getParent()->isLambda())
       addEdge(EdgeKind::HasMethod, vertexOf(*member->getParent()), method);
     if (const auto *constructor = dyn_cast<CXXConstructorDecl>(function))
@@ -211,15 +221,12 @@ public:
   explicit Consumer(CodeGenerator &generator) : generator_(generator) {}
 
   void HandleTranslationUnit(ASTContext &context) override {
-    llvm::Module *module = generator_.GetModule();
-    if (!module || context.getDiagnostics().hasErrorOccurred())
+    if (!generator_.GetModule() || context.getDiagnostics().hasErrorOccurred())
       return;
     Collector collector(generator_, context.getSourceManager());
     collector.TraverseAST(context);
-    llvm::LLVMContext &owner = module->getContext();
-    module->getOrInsertNamedMetadata(analysis::kDeclarationsMetadata)
-        ->addOperand(llvm::MDNode::get(
-            owner, llvm::MDString::get(owner, model::encode(model::Code{.graph = collector.take()}))));
+    addMetadata(generator_, analysis::kDeclarationsMetadata,
+                model::encode(model::Code{.graph = collector.take()}));
   }
 
 private:

@@ -1,12 +1,22 @@
 #include "passes/plugin/Settings.h"
 
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 
 using namespace clang;
 
 namespace allele::plugin {
 namespace {
+
+constexpr StringRef kAssertions = "_GLIBCXX_ASSERTIONS";
+
+struct RedefinitionAllower : PPCallbacks {
+  void MacroDefined(const Token &name, const MacroDirective *directive) override {
+    if (name.getIdentifierInfo()->getName() == kAssertions)
+      const_cast<MacroInfo *>(directive->getMacroInfo())->setIsAllowRedefinitionsWithoutWarning(true);
+  }
+};
 
 /// -Werror leaves a plugin's own warnings alone.
 void warnOfIgnored(CompilerInstance &compiler, StringRef flag, StringRef reason) {
@@ -73,7 +83,6 @@ void keepFaultsVisible(CodeGenOptions &options) {
 }
 
 void chooseLibraryChecks(CompilerInstance &compiler) {
-  constexpr StringRef kAssertions = "_GLIBCXX_ASSERTIONS";
   PreprocessorOptions &options = compiler.getPreprocessorOpts();
   // The fortified functions would go round the interceptors.
   options.addMacroUndef("_FORTIFY_SOURCE");
@@ -90,6 +99,11 @@ void applySettings(CompilerInstance &compiler) {
   checkUndefinedBehaviour(compiler);
   keepFaultsVisible(compiler.getCodeGenOpts());
   chooseLibraryChecks(compiler);
+}
+
+void allowRedefinitions(CompilerInstance &compiler) {
+  if (compiler.hasPreprocessor())
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<RedefinitionAllower>());
 }
 
 } // namespace allele::plugin

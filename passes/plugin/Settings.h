@@ -11,4 +11,8 @@ namespace allele::plugin {
 /// compilation.
 void applySettings(clang::CompilerInstance &compiler);
 
+/// Call once the preprocessor exists: the subject may define a macro of applySettings' itself, without a
+/// warning.
+void allowRedefinitions(clang::CompilerInstance &compiler);
+
 } // namespace allele::plugin

@@ -1,0 +1,11 @@
+// What the IR has lost, the front end leaves in named metadata. Each operand is a node of one string.
+#pragma once
+
+namespace allele::analysis {
+
+/// An encoded model::Code of which only the graph is filled in. A Method's key there is its symbol.
+constexpr const char *kDeclarationsMetadata = "allele.declarations";
+/// The symbols of the functions that are marked no_sanitize("address").
+constexpr const char *kUncheckedMetadata = "allele.unchecked";
+
+} // namespace allele::analysis
