@@ -156,7 +156,6 @@ void keepState(std::span<const AlleleUnit> units) {
 void start(std::span<const AlleleUnit> units, const std::filesystem::path &scratch,
            void (*work)(const RunResult &, void *), void *context) {
   findExecutable();
-  mapShadow();
   mapArena();
   mapTestStack();
   enterScratch(scratch);

@@ -4,14 +4,19 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdio>
+#include <cstdlib>
 #include <sys/mman.h>
-#include <utility>
+#include <sysexits.h>
+
+extern "C" void *__libc_stack_end;
 
 namespace allele::probes {
 namespace {
 
 constexpr Range kLowMemory = {0, kShadowOffset};
 constexpr Range kHighMemory = {0x1000'7fff'8000, 0x8000'0000'0000};
+constexpr std::size_t kDeepestMainStack = 64 << 20;
 /// More than any object that a test can have.
 constexpr std::size_t kLongestAccess = std::size_t{1} << 30;
 
@@ -32,16 +37,22 @@ Ending endingFor(std::uintptr_t address) {
   }
 }
 
-} // namespace
-
 void mapShadow() {
-  static constinit bool isDone = false;
-  if (std::exchange(isDone, true))
-    return;
-  for (const Range memory : {kLowMemory, kHighMemory})
-    mapFixed({addressOf(shadowOf(memory.begin)), addressOf(shadowOf(memory.end))}, PROT_READ | PROT_WRITE,
-             "shadow memory");
+  try {
+    for (const Range memory : {kLowMemory, kHighMemory})
+      mapFixed({addressOf(shadowOf(memory.begin)), addressOf(shadowOf(memory.end))}, PROT_READ | PROT_WRITE,
+               "shadow memory");
+  } catch (const std::exception &error) {
+    std::fprintf(stderr, "allele: %s\n", error.what());
+    std::_Exit(EX_OSERR);
+  }
 }
+
+// Before anything else runs. The C++ library calls the subject's instrumented copies of its own templates, so
+// instrumented code runs outside tests too.
+[[gnu::used, gnu::section(".preinit_array")]] void (*const mapShadowFirst)() = mapShadow;
+
+} // namespace
 
 bool hasShadow(std::uintptr_t address) {
   return kLowMemory.contains(address) || kHighMemory.contains(address);
@@ -65,8 +76,10 @@ void poison(Range range, Poison reason) {
 
 void unpoisonStack() {
   const std::uintptr_t frame = addressOf(__builtin_frame_address(0));
-  if (thisThread.stack.contains(frame))
-    unpoison(frame, thisThread.stack.end - frame);
+  const std::uintptr_t mainStackEnd = alignDown(addressOf(__libc_stack_end), kGranule);
+  for (const Range stack : {thisThread.stack, Range{mainStackEnd - kDeepestMainStack, mainStackEnd}})
+    if (stack.contains(frame))
+      unpoison(frame, stack.end - frame);
 }
 
 std::optional<std::uintptr_t> firstPoisoned(std::uintptr_t start, std::size_t size) {

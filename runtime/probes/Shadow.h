@@ -23,8 +23,6 @@ enum class Poison : std::uint8_t {
   Freed = 0xfd,
 };
 
-/// May be called again.
-void mapShadow();
 /// Whether the address has a shadow, as those of the shadow itself do not.
 bool hasShadow(std::uintptr_t address);
 

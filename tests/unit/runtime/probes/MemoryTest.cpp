@@ -131,6 +131,13 @@ MACHINE_TEST(Crashes, LeaveNoPoisonOnTheStack) {
   EXPECT_EQ(*shadowOf(local), 0);
 }
 
+TEST(Shadow, ServesInstrumentedCodeOutsideRuns) {
+  const std::uintptr_t frame = addressOf(__builtin_frame_address(0));
+  __allele_asan_set_shadow_f2(shadowOf(frame), 1);
+  EXPECT_THROW(std::stoi(""), std::invalid_argument);
+  EXPECT_EQ(*shadowOf(frame), 0);
+}
+
 MACHINE_TEST(Shadow, AdmitsExactlyTheBytesOfABlock) {
   std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
   for (int trial = 0; trial < 5000; ++trial) {
