@@ -82,10 +82,14 @@ void keepFaultsVisible(CodeGenOptions &options) {
   options.DebugCompilationDir.clear();
 }
 
-void chooseLibraryChecks(CompilerInstance &compiler) {
+void adjustMacros(CompilerInstance &compiler) {
   PreprocessorOptions &options = compiler.getPreprocessorOpts();
   // The fortified functions would go round the interceptors.
   options.addMacroUndef("_FORTIFY_SOURCE");
+  // Headers would otherwise swap in macros that have branches of their own, as glibc does for tolower, and the
+  // goals would depend on the level. If the source itself asks for fortification, glibc then has a #warning.
+  options.addMacroUndef("__OPTIMIZE__");
+  compiler.getDiagnostics().setDiagnosticGroupWarningAsError("#warnings", false);
   if (compiler.getLangOpts().CPlusPlus) {
     options.addMacroUndef(kAssertions);
     options.addMacroDef(kAssertions);
@@ -98,7 +102,7 @@ void applySettings(CompilerInstance &compiler) {
   mapCoverage(compiler);
   checkUndefinedBehaviour(compiler);
   keepFaultsVisible(compiler.getCodeGenOpts());
-  chooseLibraryChecks(compiler);
+  adjustMacros(compiler);
 }
 
 void allowRedefinitions(CompilerInstance &compiler) {
