@@ -167,7 +167,7 @@ const char *reasonNotToCall(const FunctionDecl &function) {
   if (function.getDeclName().isAnyOperatorNewOrDelete())
     return "it is an allocation operator";
   if (std::set<const FunctionDecl *> visited;
-      !canBeCalledFrom(nullptr, function) || (!function.isUsed() && !canBeEmitted(function, visited)))
+      !canBeCalledFrom(nullptr, function) || !canBeEmitted(function, visited))
     return "it needs processor features or constant arguments that an ordinary call lacks";
   if (function.hasCXXExplicitFunctionObjectParameter())
     return "it has an explicit object parameter";

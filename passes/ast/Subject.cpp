@@ -400,7 +400,7 @@ std::optional<std::vector<PureMethod>> Subject::pureMethods(TypeId type) {
     const std::optional<Signature> signature = types_.signature(method->getType());
     if (!signature)
       return std::nullopt;
-    methods.push_back({method->getNameAsString(), *signature});
+    methods.push_back({isa<CXXConversionDecl>(method) ? "" : method->getNameAsString(), *signature});
   }
   return methods;
 }

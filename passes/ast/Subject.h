@@ -16,7 +16,7 @@ struct Member {
 };
 
 struct PureMethod {
-  std::string name;
+  std::string name; // empty for a conversion
   Signature signature;
 };
 

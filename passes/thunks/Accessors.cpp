@@ -20,10 +20,10 @@ bool isRecord(const Type &type) {
   return type.kind == TypeKind::Struct || type.kind == TypeKind::Object;
 }
 
-/// Scalars and pointers are read by value, because bit-fields and the bits of a vector have no address.
+/// Only C++ classes are read by reference: bit-fields and the bits of a vector have no address.
 Slot outputSlot(const Draft &draft, Slot value) {
   const TypeKind kind = draft.types[value.type].kind;
-  value.isConst = !isScalar(kind) && kind != TypeKind::Pointer;
+  value.isConst = draft.isCxx() && !isScalar(kind) && kind != TypeKind::Pointer;
   value.reference = value.isConst ? Reference::Lvalue : Reference::None;
   return value;
 }

@@ -18,8 +18,7 @@ public:
                  const Use &use)
       : draft_(draft), types_(draft.types), served_(served), signature_(type.signature),
         names_(slot.name + " " + type.typedefName),
-        stem_(type.typedefName.empty() ? use.name + (use.name == slot.name ? "" : "_" + slot.name)
-                                       : type.typedefName),
+        stem_(type.typedefName.empty() ? use.name + "_" + slot.name : type.typedefName),
         declaredIn_(use.declaredIn) {
     const Slot value{
         .type = slot.type, .declarator = slot.declarator, .pointeeDeclarator = slot.pointeeDeclarator};

@@ -80,7 +80,7 @@ std::string Draft::uniqueName(std::string_view wanted, const std::string &owner)
     base.pop_back();
   std::string name = base;
   for (int number = 2; ownerOfName_.try_emplace(name, owner).first->second != owner; ++number)
-    name = base + std::to_string(number);
+    name = base + "_" + std::to_string(number);
   return name;
 }
 

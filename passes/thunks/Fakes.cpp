@@ -151,7 +151,8 @@ std::optional<Callable> addSubclass(Draft &draft, TypeId base) {
     std::string body = emptyBody(draft, method.signature.result);
     if (Script::canReturn(draft, method.signature.result)) {
       const std::string stem =
-          draft.uniqueName(name + "_" + method.name, type.key + " " + std::to_string(loaders.size()));
+          draft.uniqueName(name + "_" + (method.name.empty() ? "conversion" : method.name),
+                           type.key + " " + std::to_string(loaders.size()));
       const Script script(draft, stem, method.signature.result);
       scripts += script.variables() + "\nstatic inline " + script.loaderText("script_" + stem) + "\n";
       resets += "  " + script.left() + " = 0;\n";
@@ -159,6 +160,10 @@ std::optional<Callable> addSubclass(Draft &draft, TypeId base) {
       body = script.body();
     }
     method.signature.qualifiers += " override";
+    if (method.name.empty()) {
+      method.name = "operator " + ast::typeName(ast::declaratorOf(method.signature.result));
+      method.signature.result = {.declarator = "$"};
+    }
     overrides += functionText(draft, method.name, method.signature, body);
   }
   // A script points into the test that loaded it, and must not outlast that test.

@@ -29,9 +29,9 @@ public:
     } else if (family.starts_with("basic_") && family.ends_with("stream")) {
       addStream(family);
     } else if (!family.empty()) {
-      // An iterator that belongs to no container is good for nothing.
+      // An iterator that belongs to no container is good for nothing, and the rest are built from parts.
       if (types_.facts(type_).isDefaultConstructible && !family.starts_with('_') &&
-          !mentions(family, {"iterator"}))
+          !mentions(family, {"iterator", "pair", "tuple", "duration", "complex"}))
         construct({});
       addStandard(family);
     }

@@ -83,13 +83,15 @@ private:
     const Type &result = types_[callable.result.type];
     if (isSubjects(callable.kind) && result.kind == TypeKind::Pointer && !result.isElementConst)
       addDeleter(draft_, result.element);
+    const bool isOfRecord = callable.kind == CallableKind::FieldSetter;
+    const Use use{isOfRecord ? types_[callable.parameters.front().type].name : callable.name,
+                  callable.declaredIn};
     for (const Slot &parameter : callable.parameters) {
       const bool isReceiver =
-          &parameter == &callable.parameters.front() &&
-          (callable.kind == CallableKind::Method || callable.kind == CallableKind::FieldSetter);
+          &parameter == &callable.parameters.front() && (callable.kind == CallableKind::Method || isOfRecord);
       // A subclass made up only to call its own overrides would test nothing.
       if (!isReceiver || !callable.symbol.empty())
-        want(parameter, {callable.name, callable.declaredIn});
+        want(parameter, use);
       if (!isSubjects(callable.kind))
         continue;
       const Type &type = types_[parameter.type];

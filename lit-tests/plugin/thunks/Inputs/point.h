@@ -1,0 +1,5 @@
+#pragma once
+
+struct Point {
+  int x, y;
+};

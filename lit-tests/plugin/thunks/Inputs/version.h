@@ -1,0 +1,6 @@
+#pragma once
+#ifdef __cplusplus
+#define VERSION "C++"
+#else
+#define VERSION "C"
+#endif
