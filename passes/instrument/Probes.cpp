@@ -201,12 +201,13 @@ private:
   IRBuilder<> builder_;
 };
 
-/// *counter += *counter != 255, which is a compare and an add with carry.
+/// *counter += *counter < 255. Written as a borrow, it compiles to a compare and an add with carry.
 void expandCount(IRBuilderBase &builder, CallInst &marker) {
   Value *counter = marker.getArgOperand(0);
   Value *count = unchecked(builder.CreateLoad(builder.getInt8Ty(), counter));
-  Value *step =
-      builder.CreateZExt(builder.CreateICmpULT(count, builder.getInt8(UINT8_MAX)), count->getType());
+  Value *borrow =
+      builder.CreateBinaryIntrinsic(Intrinsic::usub_with_overflow, count, builder.getInt8(UINT8_MAX));
+  Value *step = builder.CreateZExt(builder.CreateExtractValue(borrow, 1), count->getType());
   unchecked(builder.CreateStore(builder.CreateAdd(count, step), counter));
 }
 

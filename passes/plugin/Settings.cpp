@@ -1,5 +1,7 @@
 #include "passes/plugin/Settings.h"
 
+#include "passes/analysis/Symbols.h"
+
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -79,15 +81,16 @@ void keepFaultsVisible(CodeGenOptions &options) {
   if (options.DwarfVersion == 0)
     options.DwarfVersion = 5;
   options.DebugPrefixMap.clear();
-  options.DebugCompilationDir.clear();
+  options.DebugCompilationDir = analysis::absolutePath(".");
 }
 
 void adjustMacros(CompilerInstance &compiler) {
   PreprocessorOptions &options = compiler.getPreprocessorOpts();
   // The fortified functions would go round the interceptors.
   options.addMacroUndef("_FORTIFY_SOURCE");
-  // Headers would otherwise swap in macros that have branches of their own, as glibc does for tolower, and the
-  // goals would depend on the level. If the source itself asks for fortification, glibc then has a #warning.
+  // Headers would otherwise swap in macros that have branches of their own, as glibc does for tolower, and
+  // the goals would depend on the level. If the source itself asks for fortification, glibc then has a
+  // #warning.
   options.addMacroUndef("__OPTIMIZE__");
   compiler.getDiagnostics().setDiagnosticGroupWarningAsError("#warnings", false);
   if (compiler.getLangOpts().CPlusPlus) {
