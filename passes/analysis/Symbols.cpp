@@ -31,7 +31,7 @@ std::string demangled(StringRef symbol, NamePart part) {
 
 bool belongsToARuntime(StringRef symbol) {
   static const Regex pattern("^(llvm\\.|__allele|allele[_.]|__cxa_|__gxx_|__gcc_|_Unwind_|__dynamic_cast$|"
-                             "__dso_handle$|__atomic_|__(mul|div)[hsdxt]c3$|"
+                             "__dso_handle$|__atomic_|__cpu_|__(mul|div)[hsdxt]c3$|"
                              "_Z(nw|na|dl|da)|"         // new and delete
                              "_ZT[IS](PK?)?D?[a-z]$)"); // the type_info of built-in types
   return pattern.match(symbol) || isInStandardNamespace(symbol);
