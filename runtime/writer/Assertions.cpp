@@ -203,7 +203,8 @@ void assertSameAs(Scope &scope, const Observation &observation, const Place &pla
   // GoogleTest would print a whole array, or read it as a string that it may not be.
   const bool isWholeArray = other.form == Form::Array && other.text == asOperand(other.text);
   scope.addAssertion("EXPECT_EQ",
-                     {spell(place.text), spell(isWholeArray ? "&" + other.text + "[0]" : other.address())});
+                     {spell(place.text),
+                      spell(isWholeArray ? "&" + other.text + "[0]" : scope.addressOf(observation.other))});
 }
 
 } // namespace

@@ -18,7 +18,8 @@ struct Relation {
 
 constexpr Relation kRelations[] = {{"==", "Is", "IsNot"},     {"!=", "IsNot", "Is"},
                                    {"<=", "AtMost", "Above"}, {">=", "AtLeast", "Below"},
-                                   {"<", "Below", "AtLeast"}, {">", "Above", "AtMost"}};
+                                   {"<", "Below", "AtLeast"}, {">", "Above", "AtMost"},
+                                   {"&", "Has", "Lacks"}};
 
 /// Neither side of a comparison may crowd out the other.
 constexpr std::size_t kMostOperandWords = 4;
@@ -134,6 +135,14 @@ Words wordsOfOperand(Tokens tokens) {
   return words;
 }
 
+bool readsAsPredicate(const Words &words) {
+  const std::string text = snakeCase(words);
+  const auto startsIt = [&](std::string_view verb) { return text.starts_with(verb); };
+  return text.ends_with("ed") ||
+         std::ranges::any_of(std::initializer_list<std::string_view>{"is_", "has_", "can_", "should_"},
+                             startsIt);
+}
+
 Words phrase(std::initializer_list<Words> parts) {
   Words words;
   for (const Words &part : parts)
@@ -164,14 +173,31 @@ Words wordsOfCondition(std::string_view text, bool side) {
 
   for (const Relation &relation : kRelations) {
     for (std::size_t at = 0; at < tokens.size(); at = closerOf(tokens, at) + 1)
-      if (tokens[at] == relation.symbol)
+      if (at > 0 && tokens[at] == relation.symbol)
         return phrase({{"When"},
                        wordsOfOperand(tokens.first(at)),
                        wordsOf(side ? relation.ifTrue : relation.ifFalse),
                        wordsOfOperand(tokens.subspan(at + 1))});
   }
   const Words words = wordsOfOperand(tokens);
-  return words.empty() ? words : phrase({{side ? "When" : "Unless"}, words});
+  if (words.empty() || tokens.back() == ")" || readsAsPredicate(words))
+    return words.empty() ? words : phrase({{side ? "When" : "Unless"}, words});
+  return phrase({{"When"}, words, {"Is", side ? "Set" : "Unset"}});
+}
+
+std::string_view withoutParentheses(std::string_view text) {
+  const Words tokens = tokenise(text);
+  const bool isEnclosed =
+      text.starts_with('(') && text.ends_with(')') && closerOf(tokens, 0) + 1 == tokens.size();
+  return isEnclosed ? withoutParentheses(text.substr(1, text.size() - 2)) : text;
+}
+
+bool isTelling(std::string_view text) {
+  return std::ranges::any_of(tokenise(text), [](const std::string &token) {
+    const bool isPlaceholder =
+        token == "cond" || token == "condition" || token == "expr" || token == "NULL" || token == "nullptr";
+    return token.size() > 1 && !isPlaceholder && !wordsOf(token).empty();
+  });
 }
 
 bool isSwitchLabel(std::string_view text) {

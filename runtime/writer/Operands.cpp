@@ -44,18 +44,17 @@ std::string pointerFor(Scope &scope, const Use &use) {
 
   const Value &value = scope.values[use.operand];
   const model::Type &target = scope.program.types[use.type];
+  std::string address = scope.addressOf(use.operand);
   const bool isSame = value.type == target.element;
   const bool isToVoid = scope.program.types[target.element].kind == TypeKind::Void;
   const bool isFromVoid = scope.program.types[value.type].kind == TypeKind::Void;
   const bool isUpcast = scope.program.baseOffset(value.type, target.element).has_value();
   if (value.isConst && !target.isElementConst)
-    return literals.cast(declarator, value.address(),
-                         isSame && value.form != Form::Array ? "const_cast" : "");
+    return literals.cast(declarator, address, isSame && value.form != Form::Array ? "const_cast" : "");
   const bool isBytes = isFromVoid && (value.form == Form::Array || scope.usage.isInline(use.operand));
   const bool isImplicit = isUpcast || isToVoid || (isFromVoid && !isBytes && scope.isC());
   if (!isImplicit)
-    return literals.cast(declarator, value.address(),
-                         isFromVoid && !isBytes ? "static_cast" : "reinterpret_cast");
+    return literals.cast(declarator, address, isFromVoid && !isBytes ? "static_cast" : "reinterpret_cast");
 
   const auto prefersMutable = [&](const model::Slot *rival) {
     const model::Type &type = scope.program.types[rival->type];
@@ -64,8 +63,8 @@ std::string pointerFor(Scope &scope, const Use &use) {
   const bool addsConst = target.isElementConst && !value.isConst;
   if (use.isExact() && !scope.isC() &&
       (!isSame || isBytes || (addsConst && hasRival(scope, use, prefersMutable))))
-    return literals.cast(declarator, value.address());
-  return value.address();
+    return literals.cast(declarator, address);
+  return address;
 }
 
 /// A reference to a pointer needs a variable to bind.

@@ -43,8 +43,7 @@ std::string includeSource(const Subject &subject, const Requirements &needs, con
 }
 
 /// A header that no source includes first may rely on what comes before it. Adds the shortest such run.
-void addPrerequisites(const model::Program &program, const std::string &header, bool isReproducer,
-                      Requirements &needs) {
+void addPrerequisites(const model::Program &program, const std::string &header, Requirements &needs) {
   std::optional<std::vector<std::string>> shortest;
   const model::Unit *includer = nullptr;
   for (const model::Unit &unit : program.units) {
@@ -58,9 +57,8 @@ void addPrerequisites(const model::Program &program, const std::string &header, 
   for (const std::string &include : shortest.value_or(std::vector<std::string>())) {
     const auto own = std::ranges::find_if(
         includer->headers, [&](const model::Header &candidate) { return mayName(include, candidate.path); });
-    // GoogleTest brings the usual standard headers.
-    if (own == includer->headers.end() && include.starts_with('<') &&
-        (needs.language == Language::C || isReproducer))
+    // A header that is meant for C++ too is recent enough to include the standard ones itself.
+    if (own == includer->headers.end() && include.starts_with('<') && isPlainC(program, header))
       needs.includes.insert(include);
     else if (own != includer->headers.end() &&
              std::ranges::count(program.types, own->path, &model::LinkedType::header) != 0)
@@ -127,7 +125,7 @@ std::string writePreamble(const Subject &subject, const Requirements &spelled, b
   Requirements needs = spelled;
   if (!isSet(needs.home))
     for (const std::string &header : spelled.headers)
-      addPrerequisites(subject.program, header, isReproducer, needs);
+      addPrerequisites(subject.program, header, needs);
   const Flags flags = flagsOfTest(subject.program, needs);
   // The source comes first, so that no header changes its meaning.
   std::vector<std::string> blocks = {

@@ -19,7 +19,8 @@ std::string targetName(const Problem &fault) {
 
 std::string heading(const Problem &fault, const std::string &target, Language language) {
   const std::string lines[] = {
-      fault.kind + " in " + fault.function + ", at " + placeName(fault.file, fault.line),
+      fault.kind + (fault.function.empty() ? "" : " in " + fault.function) + " at " +
+          placeName(fault.file, fault.line),
       "To see it, run this in the suite's folder:",
       "  flags='-g -fsanitize=address,undefined -fno-sanitize-recover=all'",
       "  cmake -B build-faults -DCMAKE_C_FLAGS=\"$flags\" -DCMAKE_CXX_FLAGS=\"$flags\"",
@@ -93,7 +94,7 @@ void addMisuses(Project &project, const Subject &subject, const std::vector<Prob
 }
 
 std::string describeProblem(const Problem &problem) {
-  return problem.kind + " in " + markdownCode(problem.function) + " at " +
+  return problem.kind + (problem.function.empty() ? "" : " in " + markdownCode(problem.function)) + " at " +
          markdownCode(placeName(problem.file, problem.line));
 }
 

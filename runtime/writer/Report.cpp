@@ -24,6 +24,7 @@ struct Figures {
   Count conditions;
   Count functions;
   std::set<std::string> uncalled;
+  std::vector<const model::Outcome *> open;
 
   Json functionsJson() const {
     return {{"total", functions.total}, {"called", functions.covered}, {"uncalled", uncalled}};
@@ -82,8 +83,11 @@ Coverage measure(const model::Program &program, const sequence::Suite &suite) {
     coverage.files[unit.source];
   for (const GoalId goal : program.goals.ids())
     if (program.goals[goal].kind == model::OutcomeKind::Branch)
-      for (Figures *figures : coverage.of(program.functions[program.goals[goal].function].file))
+      for (Figures *figures : coverage.of(program.functions[program.goals[goal].function].file)) {
         figures->branches.add(covered.contains(goal));
+        if (!covered.contains(goal))
+          figures->open.push_back(&program.outcomeOf(goal));
+      }
   for (const model::McdcCondition &condition : program.conditions) {
     const bool isShown = std::ranges::any_of(condition.pairs, [&](const auto &pair) {
       return covered.contains(pair.first) && covered.contains(pair.second);
@@ -118,6 +122,9 @@ std::string writeReport(const Project &project, const model::Program &program, c
   for (const auto &[path, figures] : coverage.files) {
     Json branches = figures.branches.json();
     branches["infeasible"] = 0;
+    branches["open"] = Json::array();
+    for (const model::Outcome *outcome : figures.open)
+      branches["open"].push_back({{"line", outcome->line}, {"condition", outcome->text}, {"outcome", outcome->side}});
     report["files"].push_back({{"path", path},
                                {"branches", branches},
                                {"mcdc", figures.conditions.json()},

@@ -56,7 +56,10 @@ std::string Scope::claimFor(NodeId id, const std::string &fallback) {
   for (std::size_t at = 0; at < uses.size(); ++at) {
     const Use use = uses[at];
     const std::string name = use.isReceiver() ? "" : variableName(use.name);
-    if (use.isReceiver() && isRecord)
+    const model::Type &wanted = program.types[use.type];
+    const bool isDerived =
+        use.passing != Passing::Part && use.type != test[id].type && wanted.element != test[id].type;
+    if (isRecord && (use.isReceiver() || isDerived))
       wishes.push_back(nounOf(typeOf(id)));
     if (name.size() > (isRecord ? 1 : 0))
       wishes.push_back(name);
@@ -66,6 +69,14 @@ std::string Scope::claimFor(NodeId id, const std::string &fallback) {
   }
   if (isRecord || (model::isSet(test[id].type) && typeOf(id).kind == TypeKind::Enum))
     wishes.push_back(nounOf(typeOf(id)));
+  // An object has the first claim to the name of its class.
+  if (!isRecord)
+    std::erase_if(wishes, [&](const std::string &wish) {
+      return std::ranges::any_of(test.steps, [&](NodeId step) {
+        return model::isSet(test[step].type) && typeOf(step).kind == TypeKind::Object &&
+               nounOf(typeOf(step)) == wish;
+      });
+    });
   wishes.push_back(fallback);
   return claim(wishes);
 }
@@ -90,6 +101,16 @@ void Scope::addOwner(const std::string &statement) {
 void Scope::addStorage(const std::string &statement) {
   const std::size_t at = firstOwner_ ? (*firstOwner_)++ : statements_.size();
   statements_.insert(statements_.begin() + static_cast<std::ptrdiff_t>(at), statement + ";");
+}
+
+std::string Scope::addressOf(NodeId id) {
+  const Value &value = values[id];
+  if (!value.isObject())
+    return value.text;
+  if (!vocabulary.overloadsAddress(value.type))
+    return "&" + value.text;
+  includes.insert("<memory>");
+  return "std::addressof(" + value.text + ")";
 }
 
 void Scope::guard(NodeId id) {

@@ -38,7 +38,6 @@ struct Value {
   std::string length;
 
   bool isObject() const { return form == Form::Object || form == Form::Single; }
-  std::string address() const { return isObject() ? "&" + text : text; }
 };
 
 class Scope {
@@ -65,6 +64,7 @@ public:
   void addStorage(const std::string &statement);
   bool hasOwner() const { return firstOwner_.has_value(); }
 
+  std::string addressOf(sequence::NodeId id);
   /// Stops the test here if the node's pointer is null. Does nothing the second time.
   void guard(sequence::NodeId id);
 

@@ -112,7 +112,7 @@ std::string asMacroArgument(const std::string &expression) {
 }
 
 std::string layOut(std::string_view statement) {
-  const std::vector<Mark> marks = marksOf(statement, "([{", ")]}");
+  const std::vector<Mark> marks = marksOf(statement, "([{<", ")]}>");
   std::string text;
   for (std::size_t from = 0; from < statement.size();) {
     const std::string indent(from == 0 ? 2 : 6, ' ');

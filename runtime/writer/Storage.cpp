@@ -293,10 +293,10 @@ private:
     if (isEmbedded(use))
       return fill(place + (type.kind == TypeKind::Struct ? "." : ""), use.operand, isConst, isHoisted);
     if (type.kind == TypeKind::Array) {
-      const Value &source = scope_.values[use.operand];
+
       const std::size_t size = countOf(use.operand) * sequence::strideOf(scope_.typeOf(use.operand));
-      return add(literals_.libraryFunction("memcpy", "<cstring>") + "(" + place + ", " + source.address() +
-                     ", " + std::to_string(size) + ")",
+      return add(literals_.libraryFunction("memcpy", "<cstring>") + "(" + place + ", " +
+                     scope_.addressOf(use.operand) + ", " + std::to_string(size) + ")",
                  isHoisted);
     }
     if (isConst)

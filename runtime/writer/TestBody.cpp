@@ -182,7 +182,8 @@ private:
                                                                : isSet(callable_.function) ? ""
                                                                                            : "{}");
     } else {
-      const bool repeatsType = callable_.kind == CallableKind::Maker;
+      const bool repeatsType = callable_.kind == CallableKind::Maker ||
+                               value_.text.starts_with(scope_.literals.declare(declarator, "") + "(");
       if (!scope_.isC() && value_.isObject() && (declarator.size() > kLongestType || repeatsType))
         declarator = "auto $";
       if (result.reference != Reference::None && value_.isObject())

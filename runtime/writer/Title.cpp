@@ -105,7 +105,7 @@ std::string outcomeOf(const model::Program &program, const ObservedTest &observe
   if (observed.output && !observed.output->empty())
     return "Prints";
   if (isSet(callable.result.type) && callable.result.reference == model::Reference::None &&
-      program.types[callable.result.type].kind == TypeKind::Object)
+      program.types[callable.result.type].kind >= TypeKind::Object)
     return "Returns" + resultName(program, callable.result, {});
   return "Completes";
 }
@@ -126,6 +126,32 @@ std::vector<std::pair<std::string, bool>> conditionsOf(const model::Program &pro
   return conditions;
 }
 
+/// Leaves out what goes without saying beside the rest.
+std::vector<GoalId> tellingGoals(const model::Program &program, std::vector<GoalId> goals) {
+  const auto dropUnlessAlone = [&](const auto &isMinor) {
+    if (!std::ranges::all_of(goals, isMinor))
+      std::erase_if(goals, isMinor);
+  };
+  std::erase_if(goals, [&](GoalId goal) { return program.outcomeOf(goal).kind == OutcomeKind::Flag; });
+  dropUnlessAlone([&](GoalId goal) { return program.outcomeOf(goal).kind == OutcomeKind::Entry; });
+  dropUnlessAlone([&](GoalId goal) {
+    const model::Outcome &outcome = program.outcomeOf(goal);
+    return outcome.kind == OutcomeKind::Vector
+               ? conditionsOf(program, goal).size() < 2
+               : !outcome.side && (isSwitchLabel(outcome.text) || outcome.text == "0");
+  });
+  // A condition in a macro's body, or on a variable of one letter, tells a reader least.
+  std::vector<GoalId> telling;
+  for (const bool wantsTelling : {true, false})
+    for (const GoalId goal : goals) {
+      const auto conditions = conditionsOf(program, goal);
+      if (wantsTelling == (conditions.empty() || isTelling(conditions.back().first)))
+        telling.push_back(goal);
+    }
+
+  return telling;
+}
+
 void describe(const model::Program &program, GoalId goal, std::vector<std::string> &lines) {
   const model::Outcome &outcome = program.outcomeOf(goal);
   const model::Function &function = program.functions[program.goals[goal].function];
@@ -135,9 +161,13 @@ void describe(const model::Program &program, GoalId goal, std::vector<std::strin
   if (outcome.kind == OutcomeKind::Vector)
     line += " MC/DC:";
   for (const auto &[text, side] : conditionsOf(program, goal)) {
-    const std::string clause = isSwitchLabel(text) ? (side ? " takes `" : " skips `") + text + "`"
-                                                   : " `" + text + (side ? "` is true" : "` is false");
     const bool isFirst = !line.ends_with("true") && !line.ends_with("false");
+    std::string code(withoutParentheses(text));
+    const std::size_t room = kCommentWidth - std::min(isFirst ? line.size() : 4, kCommentWidth / 2) - 12;
+    if (code.size() > room)
+      code.replace(room - 3, code.size(), "...");
+    const std::string clause = isSwitchLabel(text) ? (side ? " takes `" : " skips `") + code + "`"
+                                                   : " `" + code + (side ? "` is true" : "` is false");
     line += isFirst ? "" : ",";
     if (!isFirst && line.size() + clause.size() > kCommentWidth)
       lines.push_back(std::exchange(line, "   "));
@@ -198,19 +228,14 @@ Title claimTitle(const model::Program &program, const Vocabulary &vocabulary, co
     title.suite += "Test";
   stem += outcomeOf(program, observed);
 
-  std::vector<GoalId> goals = observed.purpose;
-  std::erase_if(goals, [&](GoalId goal) { return program.outcomeOf(goal).kind == OutcomeKind::Flag; });
-  // That a function is entered goes without saying beside one of its branches.
-  const auto isEntry = [&](GoalId goal) { return program.outcomeOf(goal).kind == OutcomeKind::Entry; };
-  if (!std::ranges::all_of(goals, isEntry))
-    std::erase_if(goals, isEntry);
   std::vector<std::string> names;
-  for (const GoalId goal : goals) {
+  for (const GoalId goal : tellingGoals(program, observed.purpose)) {
     if (title.comment.size() < kMostCommentLines)
       describe(program, goal, title.comment);
     // The last condition to be evaluated is the one that decides.
     for (const auto &[text, side] : conditionsOf(program, goal) | std::views::reverse)
-      names.push_back(stem + bounded(wordsOfCondition(text, side), kLongestName - stem.size()));
+      names.push_back(
+          stem + bounded(wordsOfCondition(vocabulary.withoutPrefix(text), side), kLongestName - stem.size()));
   }
   if (title.comment.empty() && !focus.file.empty())
     title.comment.push_back(placeName(focus.file, focus.line) + "  calls " + focus.name);

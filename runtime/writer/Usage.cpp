@@ -16,6 +16,18 @@ using sequence::NodeKind;
 
 namespace {
 
+/// Whether it is made of nothing but numbers, strings and standard containers of them.
+bool holdsOnlyValues(const model::Type &type) {
+  static const std::set<std::string> words = {
+      "std",      "string",   "wstring",   "vector",   "deque",    "list",  "set",     "map",
+      "multiset", "multimap", "unordered", "optional", "pair",     "tuple", "variant", "bool",
+      "char",     "short",    "int",       "long",     "unsigned", "float", "double"};
+  return type.kind == TypeKind::Text ||
+         (type.declarator.starts_with("std::") &&
+          std::ranges::all_of(wordsOf(type.declarator),
+                              [](const std::string &word) { return words.contains(word); }));
+}
+
 bool makesSubjectsObject(const model::Program &program, const model::Callable &callable) {
   return callable.kind == CallableKind::Constructor ||
          (callable.kind == CallableKind::Maker &&
@@ -112,7 +124,7 @@ bool Usage::isReadOnly(NodeId id) const {
 }
 
 bool Usage::hasDestructor(model::TypeId type) const {
-  return isSet(type) && isSet(program_.types[type].destructor) && program_.types[type].kind != TypeKind::Text;
+  return isSet(type) && isSet(program_.types[type].destructor) && !holdsOnlyValues(program_.types[type]);
 }
 
 bool Usage::isPure(NodeId call) const {

@@ -77,6 +77,8 @@ Vocabulary::Vocabulary(const model::Program &program) : program_(program), prefi
       reserve(parameter.pointeeDeclarator);
     }
     callablesByName_[callable.name].push_back(&callable);
+    if (callable.name.ends_with("operator&") && callable.parameters.size() == 1)
+      addressOverloaders_.push_back(callable.parameters.front().type);
     members_.insert(memberKey(callable.name));
   }
   for (const model::Function &function : program.functions)
@@ -125,9 +127,20 @@ bool Vocabulary::isHiddenIn(const model::Callable &method, model::TypeId derived
          std::ranges::any_of(program_.types[derived].bases, declaresIt, &model::Base::type);
 }
 
-std::string Vocabulary::withoutPrefix(const std::string &name) const {
-  const bool hasRest = name.size() > prefix_.size() && !isDigit(name[prefix_.size()]);
-  return name.starts_with(prefix_) && hasRest ? name.substr(prefix_.size()) : name;
+bool Vocabulary::overloadsAddress(model::TypeId type) const {
+  return std::ranges::any_of(addressOverloaders_,
+                             [&](model::TypeId base) { return program_.baseOffset(type, base).has_value(); });
+}
+
+std::string Vocabulary::withoutPrefix(std::string code) const {
+  if (prefix_.empty())
+    return code;
+  for (std::size_t at = code.find(prefix_); at != std::string::npos; at = code.find(prefix_, at + 1)) {
+    const char next = code[at + prefix_.size()];
+    if ((at == 0 || !isIdentifierCharacter(code[at - 1])) && isIdentifierCharacter(next) && !isDigit(next))
+      code.erase(at, prefix_.size());
+  }
+  return code;
 }
 
 } // namespace allele::writer

@@ -27,8 +27,10 @@ public:
   /// Whether the method's name, looked up in `derived`, may find something other than the method.
   bool isHiddenIn(const model::Callable &method, model::TypeId derived) const;
 
-  /// A function's name without the prefix that most of the library's share.
-  std::string withoutPrefix(const std::string &name) const;
+  bool overloadsAddress(model::TypeId type) const;
+
+  /// A name, or code, without the prefix that most of the library's functions share.
+  std::string withoutPrefix(std::string code) const;
 
 private:
   const model::Program &program_;
@@ -37,6 +39,7 @@ private:
   std::map<std::string, std::vector<std::string>> macrosOfFile_;
   std::map<std::string, std::vector<const model::Callable *>> callablesByName_;
   std::set<std::string> members_; // "Class::member"
+  std::vector<model::TypeId> addressOverloaders_;
   std::string prefix_;
 };
 

@@ -140,6 +140,14 @@ TEST_F(Body, CastsAReceiverWhoseClassHidesTheMethod) {
   EXPECT_EQ(written(), "\n  Circle circle{};\n  static_cast<Shape &>(circle).grow();\n");
 }
 
+TEST_F(Body, TakesTheTrueAddressOfAClassThatOverloadsIt) {
+  const TypeId handle = object("Handle");
+  function("Handle::operator&", string, {{"", handle, Reference::Lvalue}}, CallableKind::Method, "&$0");
+  const CallableId make = function("Handle::Handle", handle, {}, CallableKind::Constructor);
+  call(function("use", nothing, {{"h", pointer(handle)}}), {call(make)});
+  EXPECT_EQ(written(), "\n  Handle handle{};\n  use(std::addressof(handle));\n");
+}
+
 TEST_F(Body, FillsStructsByNameInBothLanguages) {
   const TypeId point = record("point", 8, {{"x", integer, 0}, {"y", integer, 32}});
   const TypeId shape = record("shape", 16, {{"origin", point, 0}, {"label", array(character, 8), 64}});
@@ -208,6 +216,8 @@ TEST(Condition, ReadsAsWords) {
       {"strcmp(argv[2], \"--fast\") == 0", true, "WhenStrcmpFastIsZero"},
       {"static_cast<int>(x) > 0.50f", true, "WhenXAbove0Point5"},
       {"case Colour::DarkRed", true, "ForDarkRed"},
+      {"state->flags & GZIP", false, "WhenFlagsLacksGzip"},
+      {"!*cursor", true, "WhenCursorIsUnset"},
       {"((", true, ""}};
   for (const auto &[text, side, words] : cases)
     EXPECT_EQ(camelCase(wordsOfCondition(text, side)), words) << text;
