@@ -2,6 +2,7 @@
 
 #include "runtime/writer/Words.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 
@@ -13,15 +14,17 @@ struct Directive {
   std::string line;
 };
 
+bool isDirective(const std::string &line) {
+  const std::size_t start = line.find_first_not_of(" \t\xEF\xBB\xBF");
+  return start != std::string::npos && line[start] == '#';
+}
+
 std::vector<Directive> directivesOf(const std::string &path) {
   std::vector<Directive> directives;
   std::ifstream file(path);
-  for (std::string line; std::getline(file, line);) {
-    const std::size_t start = line.find_first_not_of(" \t\xEF\xBB\xBF");
-    if (start != std::string::npos && line[start] == '#')
-      if (Words words = unqualifiedIdentifiers(line); !words.empty())
-        directives.push_back({std::move(words), line});
-  }
+  for (std::string line; std::getline(file, line);)
+    if (Words words = isDirective(line) ? unqualifiedIdentifiers(line) : Words(); !words.empty())
+      directives.push_back({std::move(words), line});
   return directives;
 }
 
@@ -33,6 +36,26 @@ std::vector<std::string> macrosDefinedIn(const std::string &path) {
     if (words.size() >= 2 && words[0] == "define")
       macros.push_back(words[1]);
   return macros;
+}
+
+std::vector<std::string> namesInCode(const std::string &path) {
+  Words names;
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);)
+    if (!isDirective(line))
+      std::ranges::move(unqualifiedIdentifiers(line), std::back_inserter(names));
+  return names;
+}
+
+bool hasIncludeGuard(const std::string &path) {
+  const std::vector<Directive> directives = directivesOf(path);
+  const auto isOnce = [](const Directive &directive) { return directive.words == Words{"pragma", "once"}; };
+  const auto isGuard = [](const Directive &test, const Directive &next) {
+    return test.words[0].starts_with("if") && next.words.size() >= 2 && next.words[0] == "define" &&
+           std::ranges::count(test.words, next.words[1]) != 0;
+  };
+  return std::ranges::any_of(directives, isOnce) ||
+         std::ranges::adjacent_find(directives, isGuard) != directives.end();
 }
 
 std::optional<std::vector<std::string>> includesBefore(const std::string &source, const std::string &header) {

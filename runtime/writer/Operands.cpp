@@ -36,6 +36,19 @@ std::string lengthExpression(const Scope &scope, const Use &use) {
   return isItsLength ? scope.values[array].length : "";
 }
 
+/// A bit-field keeps only its low bits.
+sequence::Bits storedBits(const Scope &scope, const Use &use) {
+  const sequence::Bits bits = scope.test[use.operand].bits;
+  if (scope.test[use.user].kind != NodeKind::Aggregate ||
+      scope.typeOf(use.user).fields[use.index].bitWidth == 0)
+    return bits;
+  const model::Type &type = scope.typeOf(use.operand);
+  const std::size_t unused = 8 * sizeof bits - scope.typeOf(use.user).fields[use.index].bitWidth;
+  const sequence::Bits high = bits << unused;
+  return sequence::fromInteger(type, type.isSigned ? static_cast<sequence::Integer>(high) >> unused
+                                                   : static_cast<sequence::Integer>(high >> unused));
+}
+
 std::string pointerFor(Scope &scope, const Use &use) {
   const std::string declarator = declaratorOf(scope, use);
   const Literals &literals = scope.literals;
@@ -117,7 +130,8 @@ model::Argument argumentFor(Scope &scope, const Use &use) {
     return {scope.literals.cast(withIndirection(declaratorOf(scope, use), "*"), scope.literals.null()), true};
   if (scope.usage.isInline(use.operand) && node.kind == NodeKind::Scalar) {
     const std::string length = lengthExpression(scope, use);
-    return {length.empty() ? scope.literals.scalar(scope.typeOf(use.operand), node.bits, fit) : length};
+    return {length.empty() ? scope.literals.scalar(scope.typeOf(use.operand), storedBits(scope, use), fit)
+                           : length};
   }
   if (scope.usage.isInline(use.operand) && node.kind == NodeKind::Container) {
     // A pattern of the plugin's may deduce its argument's type.

@@ -26,6 +26,22 @@ std::string renameMain(const model::Program &program, model::UnitId unit) {
          kSubjectMain + "\");\n";
 }
 
+/// The source's own macros whose names occur in headers that it does not include.
+std::set<std::string> macrosInTheWay(const Subject &subject, const Requirements &needs) {
+  std::set<std::string> headers = needs.headers;
+  for (const model::Unit &unit : subject.program.units)
+    for (const model::Header &header : unit.headers)
+      if (headers.contains(header.includedBy) && !subject.program.sees(needs.home, header.path))
+        headers.insert(header.path);
+  const Words own = macrosDefinedIn(subject.program.units[needs.home].source);
+  std::set<std::string> macros;
+  for (const std::string &header : headers)
+    for (const std::string &name : namesInCode(header))
+      if (std::ranges::count(own, name) != 0)
+        macros.insert(name);
+  return macros;
+}
+
 std::string includeSource(const Subject &subject, const Requirements &needs, const Flags &flags,
                           bool isReproducer) {
   const model::Program &program = subject.program;
@@ -33,9 +49,12 @@ std::string includeSource(const Subject &subject, const Requirements &needs, con
   const bool isMacro = text.starts_with('#');
   text +=
       subject.paths.includeLine(program.units[needs.home].source, flags) + (isMacro ? "#undef main\n" : "");
-  const std::set<std::string> macros = subject.vocabulary.intrusiveMacros(needs.home);
-  if (needs.language == Language::Cxx && !macros.empty() && (!isReproducer || !needs.includes.empty())) {
-    text += "\n// The headers below may use these names.\n";
+  std::set<std::string> macros;
+  if (needs.language == Language::Cxx && (!isReproducer || !needs.includes.empty()))
+    macros = subject.vocabulary.intrusiveMacros(needs.home);
+  macros.merge(macrosInTheWay(subject, needs));
+  if (!macros.empty()) {
+    text += "\n" + commentLine("The headers below may use these names.", needs.language);
     for (const std::string &macro : macros)
       text += "#undef " + macro + "\n";
   }
@@ -85,7 +104,7 @@ std::string includeHeaders(const Subject &subject, const Requirements &needs, co
   return text;
 }
 
-std::string includeStandard(const Requirements &needs, const Flags &flags, bool isReproducer) {
+std::string includeStandard(const Requirements &needs, const Flags &flags) {
   std::set<std::string> includes = needs.includes;
   if (needs.language == Language::C) {
     const auto isC89 = [](const Flag &flag) {
@@ -95,12 +114,6 @@ std::string includeStandard(const Requirements &needs, const Flags &flags, bool 
     const bool isOldSource = isSet(needs.home) && std::ranges::any_of(flags, isC89);
     if (isOldSource && includes.erase("<stdlib.h>") != 0)
       includes.insert("<stddef.h>");
-    // The support header has NULL, NAN and INFINITY.
-    if (!isReproducer && isSet(needs.home)) {
-      includes.erase("<math.h>");
-      if (needs.helpers.empty())
-        includes.erase("<stddef.h>");
-    }
   }
   std::string text;
   for (const std::string &include : includes)
@@ -123,6 +136,12 @@ std::string includeSupport(const Requirements &needs, bool isReproducer) {
 
 std::string writePreamble(const Subject &subject, const Requirements &spelled, bool isReproducer) {
   Requirements needs = spelled;
+  // The support header has NULL, NAN and INFINITY.
+  if (needs.language == Language::C && !isReproducer) {
+    needs.includes.erase("<math.h>");
+    if (needs.helpers.empty())
+      needs.includes.erase("<stddef.h>");
+  }
   if (!isSet(needs.home))
     for (const std::string &header : spelled.headers)
       addPrerequisites(subject.program, header, needs);
@@ -130,7 +149,7 @@ std::string writePreamble(const Subject &subject, const Requirements &spelled, b
   // The source comes first, so that no header changes its meaning.
   std::vector<std::string> blocks = {
       isSet(needs.home) ? includeSource(subject, needs, flags, isReproducer) : "",
-      includeStandard(needs, flags, isReproducer),
+      includeStandard(needs, flags),
       !isReproducer && needs.language == Language::Cxx ? "#include <gtest/gtest.h>\n" : "",
       includeHeaders(subject, needs, flags),
       includeSupport(needs, isReproducer),

@@ -1,5 +1,6 @@
 #include "runtime/writer/Requirements.h"
 
+#include "runtime/writer/Directives.h"
 #include "runtime/writer/TestBody.h"
 
 #include <algorithm>
@@ -27,6 +28,17 @@ void addType(const model::Program &program, Requirements &needs, model::TypeId i
     if (!isSet(needs.home) || !program.sees(needs.home, type.definedIn))
       addHeader(program, needs, type.header);
   }
+}
+
+/// The search may have left a test with a source that none of its remaining calls needs.
+bool needsSource(const model::Program &program, const sequence::Test &test) {
+  return std::ranges::any_of(test.nodes, [&](const sequence::Node &node) {
+    for (model::TypeId type = node.type; isSet(type); type = program.types[type].element)
+      if (program.types[type].access != model::Access::Header)
+        return true;
+    return node.kind == sequence::NodeKind::Call &&
+           program.callables[node.callable].access != model::Access::Header;
+  });
 }
 
 void addCallable(const model::Program &program, Requirements &needs, const model::LinkedCallable &callable) {
@@ -68,7 +80,12 @@ void Requirements::merge(const Requirements &other) {
 }
 
 Requirements requirementsOf(const model::Program &program, const sequence::ObservedTest &observed) {
-  Requirements needs{.home = observed.test.home, .isIsolated = runsIsolated(observed)};
+  Requirements needs{.isIsolated = runsIsolated(observed)};
+  const bool namesException = std::ranges::any_of(observed.calls, [](const sequence::CallRecord &record) {
+    return !record.exception.empty() && !record.exception.starts_with("std::");
+  });
+  if (namesException || needsSource(program, observed.test))
+    needs.home = observed.test.home;
   for (const sequence::Node &node : observed.test.nodes) {
     addType(program, needs, node.type);
     if (node.kind == sequence::NodeKind::Call)
@@ -93,6 +110,23 @@ Requirements requirementsOf(const model::Program &program, const sequence::Obser
                           [&](const std::string &header) { return isPlainC(program, header); }))
     needs.language = Language::C;
   return needs;
+}
+
+bool includesAHeaderTwice(const model::Program &program, const Requirements &needs) {
+  if (!isSet(needs.home))
+    return false;
+  for (const model::Unit &unit : program.units) {
+    std::set<std::string> included = needs.headers;
+    for (const model::Header &header : unit.headers) {
+      if (!included.contains(header.includedBy))
+        continue;
+      if (!program.sees(needs.home, header.path))
+        included.insert(header.path);
+      else if (!hasIncludeGuard(header.path))
+        return true;
+    }
+  }
+  return false;
 }
 
 const model::LinkedCallable &focusOf(const model::Program &program, const sequence::ObservedTest &observed) {

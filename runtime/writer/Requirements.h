@@ -28,6 +28,9 @@ struct Requirements {
 
 Requirements requirementsOf(const model::Program &program, const sequence::ObservedTest &observed);
 
+/// Whether the source and the headers that it lacks both include one that has no guard.
+bool includesAHeaderTwice(const model::Program &program, const Requirements &needs);
+
 /// The call that the test is about.
 const model::LinkedCallable &focusOf(const model::Program &program, const sequence::ObservedTest &observed);
 

@@ -14,7 +14,13 @@ void checkOutputFolder(const std::filesystem::path &out) {
   OutputFolder(out).check();
 }
 
-void writeSuite(const model::Program &program, const sequence::Suite &suite, const Settings &settings) {
+void writeSuite(const model::Program &program, const sequence::Suite &found, const Settings &settings) {
+  // No file could hold these, and the report must not count them.
+  sequence::Suite suite = found;
+  std::erase_if(suite.tests, [&](const sequence::ObservedTest &observed) {
+    return includesAHeaderTwice(program, requirementsOf(program, observed));
+  });
+
   const Subject subject{program, Vocabulary(program), Paths(settings.out)};
   Project project;
   project.files["rules.txt"] = settings.rules;

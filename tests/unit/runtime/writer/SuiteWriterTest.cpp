@@ -114,6 +114,11 @@ protected:
   }
 
   void addThroughSource() {
+    // A source is included only where a call needs it.
+    sequence::Node &focus = observed.test[observed.focus];
+    model::LinkedCallable twin = program.callables[focus.callable];
+    twin.access = std::max(twin.access, model::Access::Source);
+    focus.callable = program.callables.add(twin);
     observed.test.home = {};
     suite.tests.push_back(take());
   }
@@ -155,7 +160,7 @@ protected:
                                   {"tag", character, 64},
                                   {"level", real, 64},
                                   {"values", array(integer, 0), 128}});
-    const NodeId id = number(integer, 2);
+    const NodeId id = number(integer, 10);
     const NodeId level =
         observed.test.add({.bits = sequence::fromReal(program.types[real], 0.5), .type = real});
     const NodeId values = buffer(integer, {"\0\0\0\0\4\0\0\0", 8});
@@ -266,6 +271,25 @@ TEST_F(WrittenSuite, IncludesWhatAHeaderMayRelyOn) {
   writeSuite(program, suite, {.out = out});
   EXPECT_THAT(os::readFile(out / "api/old_code_test.c"),
               HasSubstr("*/\n#include <stdio.h>\n\n#include \"subject.h\"\n"));
+}
+
+TEST_F(WrittenSuite, KeepsASourceFromClashingWithAHeaderThatItLacks) {
+  const std::string source = temporary.path() / "alone.c";
+  const std::string shared = temporary.path() / "shared.h";
+  os::writeFile(source, "#define level 3\n#define OTHER 4\n");
+  os::writeFile(shared, "#if !defined(SHARED)\n#define SHARED\n#endif\n");
+  const std::string header = program.units.rows[0].headers[0].path;
+  program.units.rows[0].headers.push_back({.path = shared, .includedBy = header});
+  const model::UnitId alone = program.units.add({.source = source, .headers = {{.path = shared}}});
+  call(internal("hidden"));
+  observed.test.home = alone;
+  suite.tests = {observed};
+
+  writeSuite(program, suite, {.out = out});
+  EXPECT_THAT(os::readFile(out / "internal/alone_test.c"), HasSubstr("*/\n#undef level\n\n#include"));
+  os::writeFile(shared, "struct twice { int a; };\n");
+  writeSuite(program, suite, {.out = out});
+  EXPECT_FALSE(fs::exists(out / "internal"));
 }
 
 TEST_F(WrittenSuite, ReportsCoverageAndTheLinesOfEachTest) {
