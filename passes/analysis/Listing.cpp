@@ -3,7 +3,6 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Format.h>
-#include <llvm/Support/raw_ostream.h>
 
 using namespace llvm;
 
