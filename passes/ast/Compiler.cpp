@@ -131,6 +131,7 @@ std::vector<std::string> Compiler::filesShowing(const std::set<std::string> &fil
   if (files.size() <= 1)
     return {files.begin(), files.end()};
   std::vector<std::string> showing;
+  showing.reserve(headers_.size() + 1);
   for (const model::Header &header : headers_)
     showing.push_back(header.path);
   for (const std::string &file : files) {

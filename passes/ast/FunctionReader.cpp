@@ -335,6 +335,7 @@ std::optional<std::string> FunctionReader::spellPattern(const FunctionDecl &func
                                                         model::Callable &callable) const {
   const bool isMethod = callable.kind == CallableKind::Method;
   std::vector<std::string> operands;
+  operands.reserve(callable.parameters.size());
   for (const model::Slot &slot : callable.parameters)
     operands.push_back(isMethod && operands.empty() ? spellReceiver(function, slot)
                                                     : placeholder(operands.size(), slot, types_[slot.type]));

@@ -19,13 +19,12 @@ enum class Style : std::uint8_t { Written, Canonical, Key };
 
 /// The declaration that the programmer wrote for `declaration`.
 const Decl &patternOf(const Decl &declaration) {
+  const Decl *pattern = nullptr;
   if (const auto *function = dyn_cast<FunctionDecl>(&declaration))
-    if (const FunctionDecl *pattern = function->getTemplateInstantiationPattern())
-      return *pattern;
+    pattern = function->getTemplateInstantiationPattern();
   if (const auto *record = dyn_cast<CXXRecordDecl>(&declaration))
-    if (const CXXRecordDecl *pattern = record->getTemplateInstantiationPattern())
-      return *pattern;
-  return declaration;
+    pattern = record->getTemplateInstantiationPattern();
+  return *(pattern ? pattern : &declaration);
 }
 
 bool isReserved(const NamedDecl &declaration) {
@@ -313,7 +312,7 @@ private:
   std::string integer(const llvm::APSInt &value, QualType type) {
     if (type->isBooleanType())
       return value.isZero() ? "false" : "true";
-    const std::string digits =
+    std::string digits =
         llvm::toString(value, 10) + (value.isUnsigned() && value.getActiveBits() > 63 ? "u" : "");
     const EnumDecl *enumeration = type->getAsEnumDecl();
     if (!enumeration)

@@ -11,7 +11,6 @@ namespace allele::ast {
 namespace {
 
 using namespace clang;
-using model::isSet;
 using model::TypeId;
 
 bool isPublic(const Decl &declaration) {

@@ -96,12 +96,16 @@ TypeId TypeTable::add(QualType type) {
   if (!key)
     return kNo<TypeId>;
 
-  // A pointer to what the model lacks can still be null, or come from a call.
   TypeId element = kNo<TypeId>;
-  if (kind == TypeKind::Array && !isSet(element = add(context.getAsArrayType(type)->getElementType())))
-    return kNo<TypeId>;
-  if (kind == TypeKind::Pointer && !isSet(element = add(type->getPointeeType())))
-    element = add(context.VoidTy);
+  if (kind == TypeKind::Array || kind == TypeKind::Pointer) {
+    element = add(kind == TypeKind::Array ? context.getAsArrayType(type)->getElementType()
+                                          : type->getPointeeType());
+    if (!isSet(element) && kind == TypeKind::Array)
+      return kNo<TypeId>;
+    // A pointer to what the model lacks can still be null, or come from a call.
+    if (!isSet(element))
+      element = add(context.VoidTy);
+  }
 
   // Adding the element may have added this type too, through a field.
   const auto [entry, isNew] = byKey_.try_emplace(*key, static_cast<TypeId>(rows_.size()));
@@ -302,7 +306,8 @@ std::optional<model::Slot> TypeTable::slot(QualType type, std::string name) {
   }
   type = withoutQualifiers(context, type);
   const std::optional<Spelling> spelling = type->isDependentType() ? std::nullopt : speller_.written(type);
-  if (!spelling || !isSet(slot.type = add(type)))
+  slot.type = spelling ? add(type) : kNo<TypeId>;
+  if (!isSet(slot.type))
     return std::nullopt;
   slot.declarator = spelling->text;
   writtenAs_.emplace(slot.declarator, type.getTypePtr());
@@ -361,7 +366,9 @@ std::optional<CallbackType> TypeTable::callback(const model::Slot &slot) {
 
   CallbackType callback{.signature = *found};
   const auto *alias = type->getAs<TypedefType>();
-  if (alias || (alias = function->getAs<TypedefType>()))
+  if (!alias)
+    alias = function->getAs<TypedefType>();
+  if (alias)
     if (const std::optional<Spelling> name = speller_.qualifiedName(*alias->getDecl())) {
       callback.typedefName = name->text;
       callback.typedefFiles = compiler_.filesShowing(name->files);

@@ -180,12 +180,12 @@ std::optional<Callable> addSubclass(Draft &draft, TypeId base) {
   if (!isSet(fake) || draft.types[fake].size == 0)
     return std::nullopt;
 
-  const Callable constructor{.kind = CallableKind::Constructor,
-                             .key = key,
-                             .name = name,
-                             .result = draft.types.slot(fake),
-                             .declaredIn = {type.definedIn},
-                             .helpers = helpers};
+  Callable constructor{.kind = CallableKind::Constructor,
+                       .key = key,
+                       .name = name,
+                       .result = draft.types.slot(fake),
+                       .declaredIn = {type.definedIn},
+                       .helpers = helpers};
   draft.add({.callable = constructor});
   for (Callable &loader : loaders) {
     loader.key = loader.name + " " + type.key;

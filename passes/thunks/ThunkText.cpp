@@ -58,6 +58,7 @@ std::string thunkName(CallableId id) {
 /// The runtime defines the function, and no header of the unit declares it.
 std::string prototypeOf(const Callable &callable, Language language) {
   std::vector<std::string> parameters;
+  parameters.reserve(callable.parameters.size());
   for (const Slot &parameter : callable.parameters)
     parameters.push_back(ast::typeName(parameter.declarator));
   return (language == Language::Cxx ? "extern \"C\" " : "") +
@@ -95,7 +96,7 @@ std::string forTest(std::string_view marked, std::vector<std::string> &includes)
 }
 
 std::string preludeText(Language language) {
-  const std::string common = "typedef __typeof__(sizeof 0) __allele_size;\n";
+  std::string common = "typedef __typeof__(sizeof 0) __allele_size;\n";
   if (language == Language::C)
     return common;
   return common + R"(
@@ -125,9 +126,10 @@ std::string thunkText(CallableId id, const Callable &callable, const Type &resul
   std::vector<Argument> arguments;
   for (const Slot &parameter : callable.parameters) {
     const std::string index = std::to_string(arguments.size());
-    text += "  typedef " + declare(parameter.declarator, "__Parameter" + index) + ";\n";
-    arguments.push_back({"(*(" + std::string(parameter.isConst ? "const " : "") + "__Parameter" + index +
-                         " *)__arguments[" + index + "])"});
+    const std::string type = "__Parameter" + index;
+    text += "  typedef " + declare(parameter.declarator, type) + ";\n";
+    std::string object = parameter.isConst ? "(*(const " : "(*(";
+    arguments.push_back({object.append(type).append(" *)__arguments[").append(index).append("])")});
   }
   if (!guard.empty())
     text += "  if (!(" + spellCall({.pattern = std::string(guard)}, arguments) + ")) __builtin_abort();\n";

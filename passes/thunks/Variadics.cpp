@@ -14,9 +14,9 @@ constexpr std::size_t kMostExtraArguments = 2;
 /// The same call through a helper that takes `...` in place of the trailing va_list.
 Callable throughHelper(Draft &draft, Callable callable) {
   callable.parameters.pop_back();
-  std::vector<Argument> arguments;
-  for (std::size_t index = 0; index < callable.parameters.size(); ++index)
-    arguments.push_back({argumentName(index)});
+  std::vector<Argument> arguments(callable.parameters.size());
+  for (std::size_t index = 0; index < arguments.size(); ++index)
+    arguments[index].text = argumentName(index);
   const std::string last = arguments.back().text;
   arguments.push_back({"rest"});
 
@@ -41,9 +41,9 @@ Callable throughHelper(Draft &draft, Callable callable) {
 /// `literal`, unless empty, takes the place of the last fixed parameter. `sentinel` follows the extras.
 void addVariant(Draft &draft, Callable callable, const std::string &literal, const std::vector<Slot> &extras,
                 const std::string &sentinel = {}) {
-  std::vector<Argument> arguments;
-  for (std::size_t index = 0; index < callable.parameters.size(); ++index)
-    arguments.push_back({"$" + std::to_string(index)});
+  std::vector<Argument> arguments(callable.parameters.size());
+  for (std::size_t index = 0; index < arguments.size(); ++index)
+    arguments[index].text = "$" + std::to_string(index);
   std::string &tail = arguments.back().text;
   if (!literal.empty()) {
     tail = literal;

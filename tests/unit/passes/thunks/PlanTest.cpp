@@ -44,7 +44,7 @@ TEST_F(Trial, AContainerThatCannotBeBuiltIsAnObject) {
 }
 
 TEST_F(Trial, SurvivorsKeepTheirOwnThunksAndHelpers) {
-  std::mt19937 random(7);
+  std::mt19937 random(7); // NOLINT(bugprone-random-generator-seed): the test must repeat
   std::vector<CallableId> expected;
   for (std::uint32_t index = 0; index < 200; ++index) {
     const bool helperFails = random() % 4 == 0;
