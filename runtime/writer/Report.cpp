@@ -124,7 +124,8 @@ std::string writeReport(const Project &project, const model::Program &program, c
     branches["infeasible"] = 0;
     branches["open"] = Json::array();
     for (const model::Outcome *outcome : figures.open)
-      branches["open"].push_back({{"line", outcome->line}, {"condition", outcome->text}, {"outcome", outcome->side}});
+      branches["open"].push_back(
+          {{"line", outcome->line}, {"condition", outcome->text}, {"outcome", outcome->side}});
     report["files"].push_back({{"path", path},
                                {"branches", branches},
                                {"mcdc", figures.conditions.json()},

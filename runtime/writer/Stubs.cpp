@@ -28,7 +28,8 @@ std::string writeTraps(const std::vector<const model::Import *> &imports) {
     const std::string function = "void undefined_" + std::to_string(index + 1) + "(void)";
     text.append("\n").append(commentLine(imports[index]->name, Language::C));
     text.append(function).append(" __asm__(").append(Literals::string(imports[index]->symbol)).append(");\n");
-    text.append(function).append(" { __builtin_trap(); }\n");
+    // A test's headers may define a template that the subject's sources only declared.
+    text.append("__attribute__((weak)) ").append(function).append(" { __builtin_trap(); }\n");
   }
   return text;
 }

@@ -123,7 +123,8 @@ bool Vocabulary::isHiddenIn(const model::Callable &method, model::TypeId derived
     return !program_.baseOffset(owner, type) &&
            members_.contains(scopesOf(program_.types[type].name).back() + "::" + member);
   };
-  return declaresIt(derived) ||
+  // Every class has its own assignment, written or not.
+  return member == "operator=" || declaresIt(derived) ||
          std::ranges::any_of(program_.types[derived].bases, declaresIt, &model::Base::type);
 }
 

@@ -138,6 +138,8 @@ TEST_F(Body, CastsAReceiverWhoseClassHidesTheMethod) {
   EXPECT_EQ(written(), "\n  Circle circle{};\n  circle.grow();\n");
   program.functions.add({{.name = "Circle::grow"}, {}});
   EXPECT_EQ(written(), "\n  Circle circle{};\n  static_cast<Shape &>(circle).grow();\n");
+  program.callables[grow].name = "Shape::operator=";
+  EXPECT_EQ(written(), "\n  Circle circle{};\n  static_cast<Shape &>(circle).grow();\n");
 }
 
 TEST_F(Body, TakesTheTrueAddressOfAClassThatOverloadsIt) {
