@@ -1,5 +1,6 @@
 #include "runtime/writer/BuildScript.h"
 
+#include "runtime/writer/Stubs.h"
 #include "runtime/writer/Support.h"
 
 #include <algorithm>
@@ -103,6 +104,11 @@ private:
         libraries.push_back(argument(flag));
     }
     libraries.insert(libraries.end(), {"m", "Threads::Threads"});
+    if (project_.has(kTraps)) {
+      text_ += "# It is linked last, so that any real definition comes first.\n" +
+               command("add_library", "undefined STATIC", {kTraps});
+      libraries.emplace_back("undefined");
+    }
     text_ += command("target_link_libraries", "subject PUBLIC", libraries);
     if (std::ranges::count(program.units, model::Language::Cxx, &model::Unit::language) != 0)
       text_ += "target_compile_definitions(subject PUBLIC _GLIBCXX_ASSERTIONS)\n";

@@ -27,6 +27,12 @@ void addType(const model::Program &program, Requirements &needs, model::TypeId i
     needs.includes.insert(type.includes.begin(), type.includes.end());
     if (!isSet(needs.home) || !program.sees(needs.home, type.definedIn))
       addHeader(program, needs, type.header);
+    // A test copies and destroys objects without naming those members, which may be inline in another header.
+    if (type.kind == model::TypeKind::Object && !type.header.empty())
+      for (const model::LinkedCallable &callable : program.callables)
+        if (callable.kind == model::CallableKind::Constructor && callable.result.type == id &&
+            (!isSet(needs.home) || !program.sees(needs.home, callable.file)))
+          addHeader(program, needs, callable.header);
   }
 }
 

@@ -48,11 +48,9 @@ void addStubs(Project &project, const Subject &subject) {
       groups[{stub->declaredIn, unitOf(program, stub - program.helpers.begin())}].push_back(&*stub);
   }
 
+  if (!unstubbed.empty())
+    project.files[kTraps] = writeTraps(unstubbed);
   std::set<std::string> taken;
-  if (!unstubbed.empty()) {
-    project.stubs.push_back({.path = claimName("stubs/undefined", taken) + ".c"});
-    project.files[project.stubs.back().path] = writeTraps(unstubbed);
-  }
   for (const auto &[key, stubs] : groups) {
     const auto &[header, unit] = key;
     Requirements needs{.language = program.units[unit].language, .units = {unit}};

@@ -6,6 +6,9 @@
 
 namespace allele::writer {
 
+/// Holds a trap for each symbol that has no stub.
+constexpr const char *kTraps = "stubs/undefined.c";
+
 void addStubs(Project &project, const Subject &subject);
 
 } // namespace allele::writer
