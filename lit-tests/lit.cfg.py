@@ -1,6 +1,7 @@
 """Configures lit. `config` is given by lit itself."""
 
 import os
+import subprocess
 
 import lit.formats
 
@@ -13,7 +14,10 @@ config.excludes = ["Inputs"]
 config.environment["PATH"] = os.pathsep.join([config.allele_bin, config.llvm_bin, os.environ["PATH"]])
 
 plugin = f"-fpass-plugin={config.allele_lib}/allele-plugin.so"
+runtime = subprocess.check_output([f"{config.allele_bin}/allele", "config", "libs"], text=True).strip()
 config.substitutions += [
+    ("%runtime", runtime),
+    ("%quick", "--jobs 1 --ranking uniform"),
     ("%cc", f"clang {plugin}"),
     ("%cxx", f"clang++ {plugin}"),
     ("%lib", config.allele_lib),

@@ -11,7 +11,7 @@ set(sealed ${ALLELE_LIB_DIR}/allele-runtime.o)
 add_custom_command(
   OUTPUT ${sealed}
   COMMAND ${CMAKE_COMMAND} -E make_directory ${ALLELE_LIB_DIR}
-  COMMAND ${ALLELE_LLVM_ROOT}/bin/ld.lld -r --force-group-allocation -o joined.o $<TARGET_OBJECTS:allele_main>
+  COMMAND ld -r --force-group-allocation -o joined.o $<TARGET_OBJECTS:allele_main>
           --whole-archive $<TARGET_FILE:allele_probes> --no-whole-archive ${archives}
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=main --keep-global-symbols=${exported} joined.o ${sealed}
   DEPENDS allele_main $<TARGET_OBJECTS:allele_main> allele_probes ${parts} ${exported}

@@ -36,11 +36,6 @@ bool soundsLikeLength(std::string_view name) {
          hasWord(name, {"capacity", "cap", "avail", "max"});
 }
 
-bool soundsLikePath(std::string_view name) {
-  return hasWordEndingIn(name, {"filename", "pathname", "filepath", "fname"}) ||
-         hasWord(name, {"file", "path"});
-}
-
 /// A parameter or a field.
 struct Operand {
   std::string_view name;
@@ -151,8 +146,6 @@ private:
     if (isOurs && parameter.lengthOf)
       add(RuleKind::AtLeast, Origin::Declaration, index, 0);
 
-    const bool isString =
-        (type.kind == TypeKind::Pointer || type.kind == TypeKind::Text) && typeOf(type.element).isCharacter;
     if (callable.kind == CallableKind::Environment) {
       if (index == 0 && (callable.name == "allele_write_file" || callable.name == "allele_open_descriptor"))
         add(RuleKind::Path, Origin::Declaration, index);
@@ -161,8 +154,6 @@ private:
         add(RuleKind::AtLeast, Origin::Declaration, index, 1);
         add(RuleKind::AtMost, Origin::Declaration, index, kLatestFailure);
       }
-    } else if (isString && soundsLikePath(parameter.name)) {
-      add(RuleKind::Path, Origin::Name, index);
     } else if (type.kind == TypeKind::Integer && hasWord(parameter.name, {"fd", "fildes"})) {
       add(RuleKind::Descriptor, Origin::Name, index);
     }

@@ -87,14 +87,20 @@ public:
     });
   }
 
-  /// Whether one call is given a handle together with another object, which may have to be its owner.
+  /// Whether one call has to do with two objects, of which one may have to be, or outlive, the other's owner.
   bool relatesHandles() const {
     return any([&](NodeId id) {
-      const auto operands = test_.operands(id);
-      return isCall(id) &&
-             std::ranges::count_if(operands, [&](NodeId operand) { return isObject(operand); }) > 1 &&
-             std::ranges::any_of(operands,
-                                 [&](NodeId operand) { return isObject(operand) && isHandle(operand); });
+      if (!isCall(id))
+        return false;
+      std::size_t objects = isObject(id) && !isHandle(id);
+      bool hasHandle = false;
+      for (std::size_t index = 0; index < test_[id].size; ++index)
+        if (const NodeId operand = test_.operands(id)[index]; isObject(operand)) {
+          ++objects;
+          hasHandle |= isHandle(operand) || referentOf(program_, test_[id], index).isPointer ||
+                       std::ranges::count(test_.operands(id), operand) > 1;
+        }
+      return objects > 1 && hasHandle;
     });
   }
 

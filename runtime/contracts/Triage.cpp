@@ -1,5 +1,6 @@
 #include "runtime/contracts/Triage.h"
 
+#include "runtime/sequence/Editing.h"
 #include "runtime/sequence/Minimizer.h"
 #include "runtime/sequence/Values.h"
 
@@ -96,8 +97,14 @@ std::string Triage::blame(const Test &test, const Failure &failure) {
       return *rule;
   if (const std::string_view rule = findBrokenRule(program_, contracts_, test, failure); !rule.empty())
     return std::string(rule);
-  if (failure.group == FailureClass::Bounds && !isSet(failure.variable) && isUncheckedIndex(test))
-    return "an index or a size that the function never checks must be in range";
+  const bool isAboutRange = failure.group == FailureClass::Bounds || failure.group == FailureClass::Other ||
+                            failure.group == FailureClass::Lifetime || failure.kind == "signed-overflow" ||
+                            failure.kind == "invalid-shift";
+  if (isAboutRange && hasUncheckedNumber(test))
+    return "a number that the code never checks must be in range";
+  if (failure.group != FailureClass::Arithmetic && failure.group != FailureClass::Lifetime &&
+      isSet(failure.call) && checksNothing(test, failure.call))
+    return "a function that checks nothing leaves its preconditions to its caller";
   // A failure that depends on what memory happened to hold would not reproduce.
   if (failure.group != FailureClass::Leak) {
     const sequence::Execution &again = runner_.run(test, sequence::Depth::Audit, 1);
@@ -119,18 +126,54 @@ void Triage::learnNonNull(const Test &test, const Failure &failure) {
                       .operand = index});
 }
 
-/// Whether the last call took an integer, and failed before it came to any branch.
-bool Triage::isUncheckedIndex(const Test &test) {
-  const bool takesInteger = std::ranges::any_of(test.operands(test.steps.back()), [&](NodeId operand) {
-    return test[operand].kind == NodeKind::Scalar && !test[operand].isLength;
+/// Whether the failure needs an integer that has no bearing on any of the subject's own comparisons.
+bool Triage::hasUncheckedNumber(const Test &test) {
+  const auto comparisonsOf = [&](const Test &trial) {
+    std::vector<std::tuple<model::SiteId, std::uint64_t, std::uint64_t>> seen;
+    for (const sequence::Comparison &comparison : runner_.run(trial, sequence::Depth::Trace).comparisons)
+      if (isSet(comparison.site) && !program_.sites[comparison.site].check)
+        seen.emplace_back(comparison.site, comparison.lhs[0], comparison.rhs[0]);
+    return seen;
+  };
+  const auto original = comparisonsOf(test);
+  return std::ranges::any_of(test.nodes.ids(), [&](NodeId id) {
+    const model::Type &type = program_.types[test[id].type];
+    const bool isNumber = (test[id].kind == NodeKind::Scalar ||
+                           (test[id].kind == NodeKind::Buffer && test[id].size == type.size)) &&
+                          type.kind == model::TypeKind::Integer && type.size > 1 && !test[id].isLength;
+    if (!isNumber || sequence::scalarAt(program_, test, id) <= 2)
+      return false;
+    Test trial = test;
+    sequence::setScalarAt(program_, trial, id, 0, 0);
+    const auto changed = comparisonsOf(trial);
+    const auto [first, second] = std::ranges::mismatch(original, changed);
+    return first == original.end() || second == changed.end();
   });
-  const model::FunctionId function = program_.callables[test[test.steps.back()].callable].function;
-  if (!takesInteger || !isSet(function))
-    return false;
+}
+
+/// Whether the call failed before it came to any branch.
+bool Triage::checksNothing(const Test &test, NodeId call) {
+  const auto branchesTaken = [&](const Test &trial) {
+    const sequence::Execution &execution = runner_.run(trial);
+    std::size_t taken = 0;
+    for (const model::CounterId counter : program_.goalOfCounter.ids())
+      if (const model::GoalId goal = program_.goalOfCounter[counter];
+          isSet(goal) && program_.goals[goal].kind == model::OutcomeKind::Branch)
+        taken += execution.counters[model::indexOf(counter)];
+    return taken;
+  };
+  // The destructors that run when the call is left out can only add to the count without it.
+  Test without = test;
+  sequence::removeCall(without, call);
+  const model::FunctionId function = program_.callables[test[call].callable].function;
+  const std::size_t takenWithout = branchesTaken(without);
+  const bool addsNone = branchesTaken(test) <= takenWithout;
   const sequence::Execution &execution = runner_.run(test);
-  return std::ranges::none_of(program_.functions[function].goals, [&](model::GoalId goal) {
-    return program_.goals[goal].kind == model::OutcomeKind::Branch && covers(program_, execution, goal);
-  });
+  return addsNone && isSet(function) &&
+         std::ranges::none_of(program_.functions[function].goals, [&](model::GoalId goal) {
+           return program_.goals[goal].kind == model::OutcomeKind::Branch &&
+                  covers(program_, execution, goal);
+         });
 }
 
 } // namespace allele::contracts

@@ -35,7 +35,8 @@ private:
   std::optional<sequence::Failure> reproduce(const sequence::Test &test, const sequence::Failure &like);
   std::string blame(const sequence::Test &test, const sequence::Failure &failure);
   void learnNonNull(const sequence::Test &test, const sequence::Failure &failure);
-  bool isUncheckedIndex(const sequence::Test &test);
+  bool hasUncheckedNumber(const sequence::Test &test);
+  bool checksNothing(const sequence::Test &test, sequence::NodeId call);
 
   const model::Program &program_;
   Contracts &contracts_;

@@ -96,7 +96,10 @@ bool Evaluator::isAlive(NodeId id) const {
   const Value &value = values_[id];
   if (value.state != State::Borrowed)
     return value.state == State::Owned;
-  return program_.types[(*test_)[id].type].kind == TypeKind::Function || probes::isReadable(value.object, 1);
+  if (probes::isReadable(value.object, 1) || program_.types[(*test_)[id].type].kind == TypeKind::Function)
+    return true;
+  const probes::Block *block = probes::blockAt(value.object);
+  return block && block->start == value.object && block->size == 0 && !block->isFreed;
 }
 
 void Evaluator::noteDestroyed(const void *object) {

@@ -44,7 +44,7 @@ std::vector<sequence::ObservedTest> Oracle::makeTests(std::span<const sequence::
     onStart_(choice.witness);
     Draft draft{choice.witness, witnesses[choice.witness], choice.purpose};
     if (minimize(draft, kMinimizingBudget / choices.size()))
-      drafts.push_back(std::move(draft));
+      std::ranges::move(split(std::move(draft)), std::back_inserter(drafts));
   }
   dropRedundant(drafts, wanted);
   mergeShortTests(drafts);
@@ -83,6 +83,20 @@ bool Oracle::minimize(Draft &draft, std::uint64_t costBudget) {
   draft.witness.test = minimizer.result();
   draft.witness.covered = coveredGoals(program_, runner_.run(draft.witness.test, Depth::Audit));
   return true;
+}
+
+/// Calls that have nothing to do with each other read better as tests of their own.
+std::vector<Oracle::Draft> Oracle::split(Draft draft) {
+  std::vector<Draft> parts;
+  std::vector<GoalId> missing = draft.purpose;
+  for (Test &part : splitApart(draft.witness.test)) {
+    const Execution &execution = runner_.run(part, Depth::Audit, 1);
+    if (execution.verdict != Verdict::Passed || execution.calls != part.steps)
+      return {std::move(draft)};
+    std::erase_if(missing, [&](GoalId goal) { return covers(program_, execution, goal); });
+    parts.push_back({draft.origin, {std::move(part), coveredGoals(program_, execution)}, {}});
+  }
+  return missing.empty() ? parts : std::vector{std::move(draft)};
 }
 
 /// Later tests often cover the purpose of an earlier one in passing. Gives each goal to the shortest test

@@ -28,6 +28,7 @@ private:
   };
 
   bool minimize(Draft &draft, std::uint64_t costBudget);
+  std::vector<Draft> split(Draft draft);
   void dropRedundant(std::vector<Draft> &drafts, const std::vector<bool> &wanted) const;
   void mergeShortTests(std::vector<Draft> &drafts);
   bool serves(const sequence::Test &test, std::span<const model::GoalId> purpose, std::uint32_t variation);

@@ -17,6 +17,7 @@ using sequence::NodeKind;
 
 /// From this depth on the shallowest way to make a value is taken, and at twice this the attempt fails.
 constexpr std::uint32_t kComfortableDepth = 4;
+constexpr std::uint32_t kMostHops = 3;
 constexpr NodeId kFailed = kNo<NodeId>;
 const contracts::OperandRules noRules;
 
@@ -388,17 +389,40 @@ NodeId Generator::makeStruct(const Want &want) {
   return zeroed;
 }
 
+/// A producer that gives a part of an object that the test has, or a part of such a part: only a change to
+/// one of those can matter to the calls that are already there.
+const Producer *Generator::findRouteFromTest(const Want &want, std::uint32_t hops) {
+  constexpr std::size_t kMostTried = 6;
+  const std::vector<Producer> &producers = catalog_.producersOf(want.type);
+  const std::size_t start = random_.below(producers.size());
+  for (std::size_t offset = 0; offset < std::min(producers.size(), kMostTried) && limit_ != 0; ++offset) {
+    const Producer &producer = producers[(start + offset) % producers.size()];
+    const model::Callable &callable = program_.callables[producer.callable];
+    if (producer.isByValue || callable.parameters.empty() || (producer.isConst && want.isWritable()))
+      continue;
+    const Want owner{sequence::referentOf(program_, callable.parameters[0])};
+    if (owner.type != want.type &&
+        (isSet(findExisting([&](NodeId id) { return provides(*test_, id, owner); })) ||
+         (hops > 1 && findRouteFromTest(owner, hops - 1))))
+      return &producer;
+  }
+  return nullptr;
+}
+
 NodeId Generator::produce(const Want &want) {
   const std::vector<Producer> &producers = catalog_.producersOf(want.type);
   if (producers.empty())
     return kFailed;
-  const Producer *producer = &random_.pick(producers);
+  const Producer *producer =
+      random_.percent(60) && !want.mustBeFresh ? findRouteFromTest(want, kMostHops) : nullptr;
   // Getters far outnumber constructors, and each needs an object of its own first.
-  if (depth_ >= kComfortableDepth || random_.oneIn(2)) {
-    const auto deeper = std::ranges::find_if(
-        producers, [&](const Producer &other) { return other.depth > producers.front().depth; });
+  if (!producer && (depth_ >= kComfortableDepth || random_.oneIn(2))) {
+    const auto deeper = std::ranges::partition_point(
+        producers, [&](const Producer &other) { return other.depth <= producers.front().depth; });
     producer = &producers[random_.below(deeper - producers.begin())];
   }
+  if (!producer)
+    producer = &random_.pick(producers);
   const bool needsOwn =
       (want.mustBeFresh && !want.isPointer) || (!want.isIndirect && !program_.types[want.type].isCopyable);
   if ((producer->isConst && want.isWritable()) || (needsOwn && !producer->isByValue))

@@ -46,6 +46,7 @@ private:
   sequence::NodeId makeObject(const Want &want);
   sequence::NodeId makeStruct(const Want &want);
   sequence::NodeId produce(const Want &want);
+  const Producer *findRouteFromTest(const Want &want, std::uint32_t hops);
   sequence::NodeId makeHolder(const sequence::Node &holder, std::size_t count, sequence::NodeId given,
                               std::size_t givenIndex, bool hasFreshItems = false);
   sequence::NodeId addBuffer(model::TypeId element, std::string_view bytes, bool isTerminated);

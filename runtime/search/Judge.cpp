@@ -154,24 +154,33 @@ void Judge::harvest(const Test &test) {
       if (observation.kind == sequence::ValueKind::String || observation.kind == sequence::ValueKind::Text)
         seeds_.addSample(observation.bytes);
 
-  for (const std::string &path : execution.paths) {
-    const auto ids = test.nodes.ids();
-    const auto given = std::ranges::find_if(ids, [&](NodeId id) {
-      return test[id].kind == NodeKind::Buffer && test.bytes(id).substr(0, test.bytes(id).find('\0')) == path;
-    });
-    if (given == ids.end()) {
-      seeds_.addFileName(path);
+  if (execution.effects.usedFiles)
+    learnPaths(test, anatomy, std::vector(execution.paths));
+}
+
+/// A string is a file's name if it reaches the kernel as one. Any other name that does is the subject's own.
+void Judge::learnPaths(const Test &test, const Anatomy &anatomy, std::vector<std::string> paths) {
+  constexpr std::string_view kMarker = "marker.txt";
+  for (const NodeId id : test.nodes.ids()) {
+    if (test[id].kind != NodeKind::Buffer || !program_.types[test[id].type].isCharacter ||
+        program_.types[test[id].type].size != 1)
       continue;
-    }
-    Anatomy::Place place = anatomy.placeOf(*given);
+    std::erase(paths, test.bytes(id).substr(0, test.bytes(id).find('\0')));
+    Anatomy::Place place = anatomy.placeOf(id);
     if (test[place.holder].kind == NodeKind::Container)
       place = anatomy.placeOf(place.holder);
-    if (path.size() > 1 && test[place.holder].kind == NodeKind::Call)
+    if (place.isPath || test[place.holder].kind != NodeKind::Call)
+      continue;
+    Test trial = test;
+    trial.setBytes(id, kMarker);
+    if (std::ranges::count(runner_.run(trial, Depth::Observe).paths, kMarker) != 0)
       contracts_.add({.kind = contracts::RuleKind::Path,
                       .origin = contracts::Origin::Trial,
                       .callable = place.callable,
                       .operand = place.index});
   }
+  for (const std::string &path : paths)
+    seeds_.addFileName(path);
 }
 
 void Judge::immigrate(const Witness &witness) {

@@ -49,6 +49,7 @@ private:
   void admit(const sequence::Test &test);
   bool keepStableGoals(Witness &witness, bool usesChance);
   void harvest(const sequence::Test &test);
+  void learnPaths(const sequence::Test &test, const Anatomy &anatomy, std::vector<std::string> paths);
   void examine(const sequence::Test &test, const sequence::Failure &failure);
 
   const model::Program &program_;

@@ -24,6 +24,13 @@ bool isFull(const Test &test) {
   return test.steps.size() >= kMostCalls || test.nodes.size() >= kMostNodes;
 }
 
+bool canJoin(const Test &test, const Test &mate) {
+  return (!isSet(mate.home) || !isSet(test.home) || mate.home == test.home) &&
+         test.steps.size() + mate.steps.size() <= kMostCalls &&
+         test.nodes.size() + mate.nodes.size() <= kMostNodes &&
+         test.bytePool.size() + mate.bytePool.size() <= Bytes::kLongest;
+}
+
 } // namespace
 
 Mutator::Mutator(const model::Program &program, const contracts::Contracts &contracts, const Catalog &catalog,
@@ -379,11 +386,44 @@ bool Mutator::resizeList(Test &test, NodeId list) {
   return true;
 }
 
+bool Mutator::graft(Test &test, const Test &mate) {
+  if (anatomy_.holders().empty() || !canJoin(test, mate))
+    return false;
+  const NodeId call = random_.pick(anatomy_.holders());
+  if (test[call].kind != NodeKind::Call)
+    return false;
+  const std::size_t index = random_.below(test[call].size);
+  const sequence::Referent wanted = sequence::referentOf(program_, test[call], index);
+  const TypeKind kind = program_.types[wanted.type].kind;
+  if (kind != TypeKind::Object && kind != TypeKind::Struct)
+    return false;
+  NodeId theirs = kNo<NodeId>;
+  std::size_t seen = 0;
+  for (const NodeId id : mate.nodes.ids())
+    if (generator_.provides(mate, id, wanted) && random_.oneIn(++seen))
+      theirs = id;
+  if (!isSet(theirs))
+    return false;
+
+  const NodeId ours = test.operands(call)[index];
+  const auto grafted = static_cast<NodeId>(test.nodes.size() + indexOf(theirs));
+  const std::size_t ownSteps = test.steps.size();
+  const bool isForAllUsers =
+      test[ours].type == mate[theirs].type &&
+      generator_.provides(mate, theirs, {.type = mate[theirs].type, .isIndirect = true}) && random_.oneIn(2);
+  if (isForAllUsers)
+    std::ranges::replace(test.operandPool, ours, grafted);
+  test.operands(call)[index] = grafted;
+  append(test, mate);
+  // The mate's last call has often used up, or released, what the others built.
+  if (test.steps.back() != grafted && random_.oneIn(2))
+    test.steps.pop_back();
+  std::rotate(test.steps.begin(), stepAt(test, ownSteps), test.steps.end());
+  return true;
+}
+
 bool Mutator::cross(Test &test, const Test &mate) {
-  if ((isSet(mate.home) && isSet(test.home) && mate.home != test.home) ||
-      test.steps.size() + mate.steps.size() > kMostCalls ||
-      test.nodes.size() + mate.nodes.size() > kMostNodes ||
-      test.bytePool.size() + mate.bytePool.size() > Bytes::kLongest)
+  if (!canJoin(test, mate))
     return false;
   const std::size_t ownNodes = test.nodes.size();
   const std::size_t ownSteps = test.steps.size();

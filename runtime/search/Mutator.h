@@ -33,6 +33,9 @@ public:
   /// Adds the calls of `mate`, which is normalised, and often points them at the test's own objects.
   bool cross(sequence::Test &test, const sequence::Test &mate);
 
+  /// Gives one of the parent's calls an object that `mate` has built up, in place of its own.
+  bool graft(sequence::Test &test, const sequence::Test &mate);
+
 private:
   bool insert(sequence::Test &test, model::CallableId callable, std::size_t position,
               sequence::NodeId given = model::kNo<sequence::NodeId>, std::size_t givenIndex = 0);

@@ -111,16 +111,33 @@ void Search::pursue(Objective &objective) {
   const std::uint64_t distance =
       adopt(startsAfresh ? judge_.population().pickMate(random_) : objective.closest, &objective);
 
-  if (distance != Judge::kUnreached && (isFresh || random_.oneIn(startsAfresh ? 1 : 8))) {
+  if (distance != Judge::kUnreached && (isFresh || startsAfresh)) {
     tryEveryPatch(objective);
-    const std::uint64_t left = executionLimit_ - std::min(executionLimit_, runner_.executions());
-    localSearch_.descend(objective, parent_, tools_->mutator.anatomy(), distance,
-                         std::min<std::uint64_t>(kLocalSearchTrials, left));
+    descend(objective, parent_, distance);
+  } else if (distance != Judge::kUnreached && random_.oneIn(4)) {
+    kickAndDescend(objective);
   } else {
     breed(&objective, distance);
   }
   judge_.frontier().focus(nullptr);
   objective.effort += runner_.totalCost() - costBefore + 1;
+}
+
+void Search::descend(const Objective &objective, const sequence::Test &start, std::uint64_t distance) {
+  const std::uint64_t left = executionLimit_ - std::min(executionLimit_, runner_.executions());
+  localSearch_.descend(objective, start, tools_->mutator.anatomy(), distance,
+                       std::min<std::uint64_t>(kLocalSearchTrials, left));
+}
+
+/// Iterated local search: the closest test is a local optimum, so descend from beside it.
+void Search::kickAndDescend(const Objective &objective) {
+  while (mayGoOn() && judge_.frontier().isOpen(objective)) {
+    child_ = parent_;
+    if (!tools_->mutator.mutateValue(child_))
+      return;
+    if (const std::uint64_t distance = judge_.attempt(child_, objective.site); distance != Judge::kUnreached)
+      descend(objective, child_, distance);
+  }
 }
 
 const std::vector<model::CallableId> &Search::entryPointsOf(const Objective &objective) {
@@ -193,11 +210,18 @@ bool Search::vary(const Objective *objective) {
         return true;
       changed = true;
     }
-  for (std::size_t count = 1 + random_.logarithmic(2); count > 0; --count)
+  const std::size_t mutations = random_.oneIn(8) ? 0 : 1 + random_.logarithmic(2);
+  for (std::size_t count = 0; count < mutations; ++count)
     changed |= mutator.mutate(child_);
-  // Last, since it adds nodes that the other operators know nothing of.
-  if (random_.oneIn(12))
-    changed |= mutator.cross(child_, judge_.population().pickMate(random_));
+  if (mutations != 0 && !random_.oneIn(16))
+    return changed;
+  // Last, since they add nodes that the other operators know nothing of. Only a new call may follow.
+  bool isCrossed = false;
+  for (int attempt = 0; attempt < 4 && !isCrossed && random_.percent(70); ++attempt)
+    isCrossed = mutator.graft(child_, judge_.population().pickMate(random_));
+  changed |= isCrossed || mutator.cross(child_, judge_.population().pickMate(random_));
+  if (random_.oneIn(3))
+    changed |= mutator.insertCall(child_);
   return changed;
 }
 

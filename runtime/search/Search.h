@@ -46,6 +46,8 @@ private:
   void drawTests();
   void explore();
   void pursue(Objective &objective);
+  void descend(const Objective &objective, const sequence::Test &start, std::uint64_t distance);
+  void kickAndDescend(const Objective &objective);
   std::uint64_t adopt(const sequence::Test &parent, const Objective *objective);
   void breed(Objective *objective, std::uint64_t distance);
   bool vary(const Objective *objective);

@@ -51,6 +51,25 @@ void removeCall(Test &test, NodeId call) {
   std::erase_if(test.steps, [&](NodeId step) { return dependsOn(test, step, known); });
 }
 
+std::vector<Test> splitApart(const Test &test) {
+  model::Table<NodeId, NodeId> groups;
+  for (const NodeId id : test.nodes.ids()) {
+    groups.add(id);
+    for (const NodeId operand : test.operands(id))
+      if (isSet(operand))
+        std::ranges::replace(groups, NodeId{groups[operand]}, id);
+  }
+  std::vector<Test> parts;
+  for (const NodeId last : test.steps) {
+    if (groups[last] != last)
+      continue;
+    Test part = test;
+    std::erase_if(part.steps, [&](NodeId step) { return groups[step] != last; });
+    parts.push_back(normalized(part));
+  }
+  return parts;
+}
+
 void append(Test &test, const Test &other) {
   const auto shifted = [shift = test.nodes.size()](NodeId id) {
     return isSet(id) ? static_cast<NodeId>(model::indexOf(id) + shift) : id;

@@ -17,6 +17,9 @@ bool dependsOn(const Test &test, NodeId user, NodeId used);
 /// Removes the call, and every step that needs its result.
 void removeCall(Test &test, NodeId call);
 
+/// The parts of a normalised test that share no node, each normalised.
+std::vector<Test> splitApart(const Test &test);
+
 /// Appends the steps of `other`, which must have no home or the same one.
 void append(Test &test, const Test &other);
 

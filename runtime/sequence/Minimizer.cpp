@@ -17,6 +17,7 @@ using model::TypeKind;
 
 /// Longer arrays are cut in pieces no finer than this fraction, and their elements are left as they are.
 constexpr std::size_t kMostPieces = 128;
+constexpr std::size_t kMostPlainMakers = 3;
 
 bool isArray(const Node &node) {
   return node.kind == NodeKind::Buffer || node.kind == NodeKind::List;
@@ -66,6 +67,7 @@ bool Minimizer::attempt(Edit edit) {
 
 void Minimizer::minimize() {
   constexpr int kRounds = 3;
+  replacesCalls_ = true;
   for (int round = 0; round < kRounds; ++round) {
     bool changed = removeCalls();
     changed |= shortenArrays();
@@ -78,11 +80,13 @@ void Minimizer::minimize() {
 bool Minimizer::removeCalls() {
   const std::size_t before = best_.steps.size();
   const std::vector<NodeId> calls = best_.steps;
+  bool madeSimpler = false;
   for (const NodeId call : calls | std::views::reverse)
-    if (std::ranges::count(best_.steps, call) != 0 && !attempt([&](Test &test) { removeCall(test, call); }))
-      bypass(call);
+    if (std::ranges::count(best_.steps, call) != 0 && !attempt([&](Test &test) { removeCall(test, call); }) &&
+        !bypass(call))
+      madeSimpler |= makePlainly(call);
   best_ = normalized(best_);
-  return best_.steps.size() < before;
+  return madeSimpler || best_.steps.size() < before;
 }
 
 /// Gives the users of a call an earlier object of the same type instead, as when the call only copies it.
@@ -108,6 +112,33 @@ bool Minimizer::bypass(NodeId call) {
   return false;
 }
 
+/// Has a call without arguments make the object instead: a default constructor, or a factory.
+bool Minimizer::makePlainly(NodeId call) {
+  if (best_[call].size == 0 || std::ranges::count(best_.operandPool, call) == 0 || !replacesCalls_)
+    return false;
+  std::size_t tried = 0;
+  for (const model::CallableId id : program_.callables.ids()) {
+    const model::LinkedCallable &plain = program_.callables[id];
+    if (!plain.parameters.empty() || !isSubjects(plain.kind) ||
+        plain.access > program_.callables[best_[call].callable].access ||
+        !isVisible(program_, best_.home, id))
+      continue;
+    const Referent result = referentOf(program_, plain.result);
+    const Referent old = referentOf(program_, program_.callables[best_[call].callable].result);
+    if (result.type != old.type || result.isConst || (result.isIndirect && !old.isIndirect) ||
+        model::isScalar(program_.types[result.type].kind))
+      continue;
+    if (attempt([&](Test &test) {
+          test[call].callable = id;
+          test.setOperands(call, {});
+        }))
+      return true;
+    if (++tried == kMostPlainMakers)
+      break;
+  }
+  return false;
+}
+
 bool Minimizer::shortenArrays(bool onlyPromising) {
   bool changed = false;
   for (const NodeId id : best_.nodes.ids() | std::views::reverse)
@@ -129,9 +160,17 @@ bool Minimizer::isFixedInSize(NodeId array) const {
 bool Minimizer::shorten(NodeId array) {
   const auto count = [&] { return elementCount(program_, best_, array); };
   const std::size_t before = count();
+  // C has no empty array, so one element reads better than none.
+  const bool keepsOne = !best_[array].isTerminated && std::ranges::none_of(best_.nodes.ids(), [&](NodeId id) {
+    return best_[id].kind == NodeKind::Container && best_.operands(id)[0] == array;
+  });
+  if (keepsOne && before == 0 && best_[array].kind == NodeKind::Buffer)
+    return attempt([&](Test &test) { resizeArray(program_, test, array, 1); });
   for (std::size_t piece = std::bit_ceil(before); piece > count() / kMostPieces && count() > 0; piece /= 2) {
     for (std::size_t end = count(); end > 0;) {
-      const std::size_t size = std::min(piece, end);
+      const std::size_t size = std::min({piece, end, count() - keepsOne});
+      if (size == 0)
+        break;
       const std::size_t was = count();
       end -= size;
       // The predicate may have put back what a contract needs.

@@ -30,6 +30,7 @@ private:
   template <class Edit>
   bool attempt(Edit edit);
   bool bypass(NodeId call);
+  bool makePlainly(NodeId call);
   bool shorten(NodeId array);
   bool clearOperands(NodeId holder);
   bool simplifyBuffer(NodeId buffer);
@@ -44,6 +45,7 @@ private:
   Test candidate_;
   Predicate holds_;
   std::size_t trialsLeft_;
+  bool replacesCalls_ = false;
 };
 
 } // namespace allele::sequence
