@@ -58,7 +58,8 @@ os::ProcessResult search(const project::Subject &subject, const options::Options
 /// clears them away with the rest of an earlier suite.
 os::ProcessResult searchWithHeaders(project::Subject &subject, const options::Options &options,
                                     const fs::path &work) {
-  const writer::Files units = project::giveHeadersSources(subject, options.out);
+  writer::Files units = project::giveHeadersSources(subject, options.out);
+  units.merge(project::giveApiASource(subject, options.api, options.out));
   const bool isNew = !fs::exists(options.out);
   try {
     addToSuite(options.out, units);

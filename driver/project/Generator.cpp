@@ -3,9 +3,11 @@
 #include "driver/project/Errors.h"
 #include "driver/project/Installation.h"
 #include "driver/project/Jobs.h"
+#include "runtime/os/Files.h"
 #include "runtime/writer/Paths.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace allele::project {
@@ -16,6 +18,10 @@ using Words = std::vector<std::string>;
 
 const std::set<std::string> kCxxSources = {".cc", ".cpp", ".cxx", ".c++", ".cp", ".C"};
 const std::set<std::string> kCxxHeaders = {".hh", ".hpp", ".hxx", ".h++", ".H"};
+
+bool isHeader(const fs::path &path) {
+  return path.extension() == ".h" || kCxxHeaders.contains(path.extension());
+}
 
 void append(Words &words, const Words &more) {
   words.insert(words.end(), more.begin(), more.end());
@@ -42,7 +48,7 @@ Source sourceNamed(const fs::path &path, const Flags &flags) {
   return {.path = fs::absolute(path),
           .compiled = fs::absolute(path),
           .language = flags.language.value_or(isCxx ? Language::Cxx : Language::C),
-          .isHeader = extension == ".h" || kCxxHeaders.contains(extension)};
+          .isHeader = isHeader(path)};
 }
 
 /// A .h file is C++ if it comes with other C++, or if it is not valid C.
@@ -53,6 +59,26 @@ void decideLanguageOfHeaders(Subject &subject) {
         (hasCxx ||
          !project::run({.arguments = compilerCall(source, subject.flags, {"-fsyntax-only"})}).succeeded()))
       source.language = Language::Cxx;
+}
+
+/// Those that include the most come first: an umbrella header brings in the others in an order that works.
+std::vector<fs::path> headersIn(const std::vector<fs::path> &paths) {
+  std::set<std::pair<std::ptrdiff_t, fs::path>> ranked;
+  const auto consider = [&](const fs::path &file) {
+    if (fs::is_regular_file(file) && isHeader(file)) {
+      const std::string text = os::readFile(file);
+      ranked.emplace(-std::ranges::distance(std::views::split(text, std::string_view("#include \""))),
+                     fs::canonical(file));
+    }
+  };
+  for (const fs::path &path : paths) {
+    consider(path);
+    if (fs::is_directory(path))
+      std::ranges::for_each(fs::recursive_directory_iterator(path), consider);
+  }
+  std::vector<fs::path> headers;
+  std::ranges::copy(ranked | std::views::values, std::back_inserter(headers));
+  return headers;
 }
 
 void require(const os::ProcessResult &result, const std::string &problem) {
@@ -85,6 +111,27 @@ writer::Files giveHeadersSources(Subject &subject, const fs::path &folder) {
     source.compiled = fs::weakly_canonical(fs::absolute(folder)) / path;
   }
   return files;
+}
+
+writer::Files giveApiASource(Subject &subject, const std::vector<fs::path> &api, const fs::path &folder) {
+  const std::vector<fs::path> headers = headersIn(api);
+  if (headers.size() < 2 || std::ranges::count(subject.sources, Language::Cxx, &Source::language) == 0)
+    return {};
+  std::string text;
+  std::string trial;
+  for (const fs::path &header : headers) {
+    text += writer::Paths(folder).includeLine(header, {});
+    trial += "#include \"" + header.string() + "\"\n";
+  }
+  const Source fromInput = {.compiled = "-", .language = Language::Cxx};
+  if (!project::run({.arguments = compilerCall(fromInput, subject.flags, {"-fsyntax-only"}), .input = trial})
+           .succeeded())
+    return {};
+  const std::string path = "units/public.headers.cpp"; // no header's own source can have this name
+  const fs::path source = fs::weakly_canonical(fs::absolute(folder)) / path;
+  subject.sources.insert(subject.sources.begin(),
+                         {.path = source, .compiled = source, .language = Language::Cxx});
+  return {{path, text}};
 }
 
 fs::path buildGenerator(const Subject &subject, const fs::path &folder, unsigned jobs) {

@@ -26,6 +26,11 @@ Subject describeSubject(const std::vector<std::string> &files, const std::vector
 /// Has each header compiled through a source of one line, which the caller must write beneath `folder`.
 writer::Files giveHeadersSources(Subject &subject, const std::filesystem::path &folder);
 
+/// In C++, a public header that no source includes may still hold code, such as the bodies of templates. If
+/// `api` names several headers and they compile together, adds a source that includes them all, as the first.
+writer::Files giveApiASource(Subject &subject, const std::vector<std::filesystem::path> &api,
+                             const std::filesystem::path &folder);
+
 /// Builds in `folder`, and gives the program. Throws InputError with the compiler's own diagnostics.
 std::filesystem::path buildGenerator(const Subject &subject, const std::filesystem::path &folder,
                                      unsigned jobs);

@@ -1,7 +1,7 @@
 // Derives one declarator from another. As in model::Interface, `$` stands for the declared name.
 #pragma once
 
-#include "runtime/model/Interface.h"
+#include "runtime/model/Spelling.h"
 
 #include <string>
 #include <string_view>
@@ -13,15 +13,15 @@ namespace allele::ast {
 /// header. A thunk cannot, so it gets an equivalent that needs none.
 constexpr char kLibraryMark = '@';
 
-std::string withConst(std::string_view declarator);
-/// `sigil` is "*", "&" or "&&".
-std::string withIndirection(std::string_view declarator, std::string_view sigil);
+using model::join;
+using model::withConst;
+using model::withIndirection;
+
 /// The slot's whole type, with its reference and the const behind that.
 std::string declaratorOf(const model::Slot &slot);
 /// The type without a name, as a cast has it.
 std::string typeName(std::string_view declarator);
 
-std::string joined(const std::vector<std::string> &items, std::string_view separator = ", ");
 /// "$index", moved from if the slot cannot take an lvalue.
 std::string placeholder(std::size_t index, const model::Slot &slot, const model::Type &type);
 

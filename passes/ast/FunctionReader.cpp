@@ -106,7 +106,7 @@ bool isPostfix(const FunctionDecl &function) {
 std::string spellOperator(const FunctionDecl &function, const std::vector<std::string> &operands) {
   const OverloadedOperatorKind kind = function.getOverloadedOperator();
   const std::string sign = getOperatorSpelling(kind);
-  const std::string rest = joined({operands.begin() + 1, operands.end()});
+  const std::string rest = join({operands.begin() + 1, operands.end()});
   switch (kind) {
   case OO_Call:
     return operands[0] + "(" + rest + ")";
@@ -245,10 +245,8 @@ std::variant<Function, model::Skipped> FunctionReader::read(FunctionDecl &functi
   callable.symbol = function.isPureVirtual() ? "" : symbolOf(function);
   callable.kind = function.isMain() ? CallableKind::Main : CallableKind::Function;
   // Without a prototype, nothing converts the arguments.
-  callable.needsExactTypes =
-      isOverloaded(function) || llvm::any_of(function.redecls(), [&](const FunctionDecl *other) {
-        return !other->hasWrittenPrototype() && !context.getLangOpts().CPlusPlus;
-      });
+  callable.needsExactTypes = isOverloaded(function) || (!context.getLangOpts().CPlusPlus &&
+                                                        !function.getFirstDecl()->hasWrittenPrototype());
   // A result that a test cannot hold is no reason to leave the call out.
   callable.result =
       types_.slot(firstPrototype(function).getReturnType()).value_or(types_.slot(types_.named("void $")));
@@ -346,7 +344,7 @@ std::optional<std::string> FunctionReader::spellPattern(const FunctionDecl &func
   callable.includes.assign(arguments->includes.begin(), arguments->includes.end());
 
   if (callable.kind == CallableKind::Constructor) {
-    callable.pattern = joined(operands);
+    callable.pattern = join(operands);
     return std::nullopt;
   }
   if (isa<CXXConversionDecl>(function)) {
@@ -377,7 +375,7 @@ std::optional<std::string> FunctionReader::spellPattern(const FunctionDecl &func
   const MacroInfo *macro =
       function.getIdentifier() ? compiler_.preprocessor().getMacroInfo(function.getIdentifier()) : nullptr;
   callable.pattern =
-      (macro && macro->isFunctionLike() ? "(" + callee + ")" : callee) + "(" + joined(operands) + ")";
+      (macro && macro->isFunctionLike() ? "(" + callee + ")" : callee) + "(" + join(operands) + ")";
   return std::nullopt;
 }
 
@@ -453,7 +451,7 @@ std::optional<Function> FunctionReader::readMacro(const std::string &name, const
   }
   callable.key = "macro " + name + " " + callable.key;
   callable.name = name;
-  callable.pattern = name + "(" + joined(operands) + ")";
+  callable.pattern = name + "(" + join(operands) + ")";
   callable.declaredIn = {compiler_.pathOf(macro.getDefinitionLoc())};
   return wrapper;
 }

@@ -132,7 +132,7 @@ public:
     std::vector<std::string> texts;
     for (const TemplateArgument &argument : list)
       append(argument, texts);
-    return "<" + joined(texts) + ">";
+    return "<" + join(texts) + ">";
   }
 
 private:
@@ -205,7 +205,7 @@ private:
     }
     const bool isNoexcept = prototype && context_.getLangOpts().CPlusPlus17 && prototype->isNothrow();
     return model::declare(declarator(function.getReturnType()),
-                          "$(" + joined(parameters) + (isNoexcept ? ") noexcept" : ")"));
+                          "$(" + join(parameters) + (isNoexcept ? ") noexcept" : ")"));
   }
 
   const TypedefNameDecl *typedefOf(const TagDecl &tag) const {
@@ -400,7 +400,7 @@ std::string Speller::displayName(const NamedDecl &declaration) {
   names.push_back(isa_and_nonnull<CXXConstructorDecl>(function) && !names.empty()
                       ? names.back()
                       : declaration.getNameAsString());
-  return joined(names, "::");
+  return join(names, "::");
 }
 
 std::string Speller::standardName(const TagDecl &tag) const {

@@ -62,7 +62,7 @@ private:
   /// Names the callback that plays `role`; empty if there already is one that this use can see.
   std::string claim(const std::string &role, const std::string &prefix) {
     const std::string owner = role + " " + types_[result_.type].key;
-    if (!served_.insert(owner + " " + ast::joined(declaredIn_)).second)
+    if (!served_.insert(owner + " " + ast::join(declaredIn_)).second)
       return "";
     return draft_.uniqueName(prefix + stem_, owner);
   }
@@ -132,7 +132,7 @@ private:
     // One pointer may be the old block or the caller's own state; only the name can tell.
     if (pointers.size() == 2 || (pointers.size() == 1 && mentions(names_, {"realloc", "resize"})))
       return "@realloc(" + pointers.back() + ", " + sizes.back() + ")";
-    return (sizes.size() == 1 ? "@malloc(" : "@calloc(") + ast::joined(sizes) + ")";
+    return (sizes.size() == 1 ? "@malloc(" : "@calloc(") + ast::join(sizes) + ")";
   }
 
   bool isDeallocator() const {

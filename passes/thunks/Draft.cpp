@@ -126,7 +126,7 @@ std::string Draft::placeholders(const std::vector<Slot> &parameters) const {
   texts.reserve(parameters.size());
   for (const Slot &parameter : parameters)
     texts.push_back(ast::placeholder(texts.size(), parameter, types[parameter.type]));
-  return ast::joined(texts);
+  return ast::join(texts);
 }
 
 Plan Draft::finish() const {

@@ -58,7 +58,7 @@ public:
   StubWriter(Draft &draft, const ast::Undefined &function)
       : draft_(draft), function_(function),
         isScripted_(Script::canReturn(draft, function.signature.result) && !function.isNoReturn),
-        name_(draft.uniqueName("stub_" + ast::joined(function.namespaces, "_") + "_" + function.name,
+        name_(draft.uniqueName("stub_" + ast::join(function.namespaces, "_") + "_" + function.name,
                                function.symbol)),
         state_("__allele_stub_" + function.symbol), loader_("script_" + name_) {}
 

@@ -67,7 +67,7 @@ void list(std::ostream &out, const Callable &callable) {
   for (const Slot &parameter : callable.parameters)
     parameters.push_back(describe(parameter));
   out << kCallableKinds.at(static_cast<std::size_t>(callable.kind)) << ' ' << callable.name << " `"
-      << callable.pattern << "` (" << ast::joined(parameters) << ") -> " << describe(callable.result)
+      << callable.pattern << "` (" << ast::join(parameters) << ") -> " << describe(callable.result)
       << flag(callable.needsExactTypes, " | exact") << flag(!callable.isExternal, " | internal");
   for (const std::string &file : callable.declaredIn)
     out << (&file == &callable.declaredIn.front() ? " | in " : " ") << fileName(file);
@@ -80,7 +80,7 @@ void list(std::ostream &out, const Callable &callable) {
 
 std::string listingOf(const Interface &interface) {
   std::ostringstream out;
-  out << "unit " << fileName(interface.unit.source) << ' ' << ast::joined(interface.unit.flags, " ") << '\n';
+  out << "unit " << fileName(interface.unit.source) << ' ' << ast::join(interface.unit.flags, " ") << '\n';
   for (const Header &header : interface.unit.headers)
     out << "header " << fileName(header.path) << flag(header.supportsCxx, " c++")
         << flag(!header.includedBy.empty(), " from ") << fileName(header.includedBy) << '\n';

@@ -53,7 +53,7 @@ std::string functionText(const Draft &draft, const std::string &name, const ast:
                                      ? discards + body
                                      : body.substr(0, blank + 1) + discards + body.substr(blank + 2);
   return declare(ast::declaratorOf(signature.result),
-                 name + "(" + ast::joined(parameters) + ")" + signature.qualifiers) +
+                 name + "(" + ast::join(parameters) + ")" + signature.qualifiers) +
          (statements.empty() ? " {}\n" : " {\n" + statements + "}\n");
 }
 

@@ -62,7 +62,7 @@ std::string prototypeOf(const Callable &callable, Language language) {
   for (const Slot &parameter : callable.parameters)
     parameters.push_back(ast::typeName(parameter.declarator));
   return (language == Language::Cxx ? "extern \"C\" " : "") +
-         declare(callable.result.declarator, callable.name + "(" + ast::joined(parameters) + ")") + ";\n";
+         declare(callable.result.declarator, callable.name + "(" + ast::join(parameters) + ")") + ";\n";
 }
 
 std::string storeResult(const std::string &call, const Callable &callable, const Type &result,

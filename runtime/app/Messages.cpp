@@ -10,14 +10,16 @@
 
 namespace cereal {
 
-template <class Archive>
-void serialize(Archive &archive, allele::sequence::Node &node) {
-  archive(binary_data(&node, sizeof node));
-}
+template <class T, class... Choices>
+concept OneOf = (std::same_as<T, Choices> || ...);
 
-template <class Archive>
-void serialize(Archive &archive, allele::contracts::Rule &rule) {
-  archive(binary_data(&rule, sizeof rule));
+/// A Failure points only at static text, which lies at the same address in a fork.
+template <class Archive,
+          OneOf<allele::sequence::Node, allele::contracts::Rule, allele::sequence::Failure,
+                allele::sequence::Effects, allele::sequence::SiteDistance, allele::sequence::Comparison>
+              Plain>
+void serialize(Archive &archive, Plain &plain) {
+  archive(binary_data(&plain, sizeof plain));
 }
 
 template <class Archive>
@@ -66,6 +68,14 @@ void serialize(Archive &archive, allele::app::Finished &finished) {
   archive(finished.tests, finished.reproducers);
 }
 
+template <class Archive>
+void serialize(Archive &archive, allele::app::ForkedRun &run) {
+  allele::sequence::Execution &seen = run.execution;
+  archive(seen.verdict, seen.failure, seen.effects, seen.cost, seen.calls, seen.leakedBlocks,
+          seen.leakHolders, seen.records, seen.usedChance, seen.firstCall, seen.output, seen.paths,
+          seen.produced, run.counters, run.distances, run.comparisons);
+}
+
 } // namespace cereal
 
 namespace allele::app {
@@ -88,6 +98,8 @@ Message decode(const std::string &bytes) {
 template std::string encode(const Report &);
 template std::string encode(const Reply &);
 template std::string encode(const Finished &);
+template std::string encode(const ForkedRun &);
+template ForkedRun decode(const std::string &);
 template Report decode(const std::string &);
 template Reply decode(const std::string &);
 template Finished decode(const std::string &);

@@ -37,6 +37,14 @@ struct Finished {
   std::vector<std::optional<sequence::ObservedTest>> reproducers; // parallel to the findings
 };
 
+/// From a process that was forked for one test. It holds what the Execution's spans would point at.
+struct ForkedRun {
+  sequence::Execution execution;
+  std::vector<std::uint8_t> counters;
+  std::vector<sequence::SiteDistance> distances;
+  std::vector<sequence::Comparison> comparisons;
+};
+
 /// In memory that a worker shares with its supervisor, so that it outlives a crash.
 struct alignas(64) Gauges {
   std::atomic<std::uint64_t> executions;

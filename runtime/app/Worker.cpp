@@ -1,6 +1,6 @@
 #include "runtime/app/Worker.h"
 
-#include "runtime/exec/Executor.h"
+#include "runtime/app/ForkingRunner.h"
 #include "runtime/exec/Image.h"
 #include "runtime/os/Files.h"
 #include "runtime/os/Sandbox.h"
@@ -28,7 +28,8 @@ void work(const probes::RunResult &constructors, void *context) {
   const Child &child = *static_cast<Child *>(context);
   if (constructors.ending == probes::Ending::Returned) {
     exec::Executor executor(child.program, child.gauges.executions);
-    child.job(executor, child.supervisor, child.gauges);
+    ForkingRunner runner(executor);
+    child.job(runner, child.supervisor, child.gauges);
   } else {
     child.supervisor.send(encode(
         Report{.error = "the subject's static constructors do not finish: " + exec::describe(constructors)}));

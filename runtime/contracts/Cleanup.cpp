@@ -1,5 +1,6 @@
 #include "runtime/contracts/Cleanup.h"
 
+#include "runtime/contracts/Names.h"
 #include "runtime/sequence/Editing.h"
 #include "runtime/sequence/Values.h"
 
@@ -36,13 +37,9 @@ CallableId acquirerOf(const Test &test, NodeId holder) {
 } // namespace
 
 bool soundsLikeRelease(const model::Callable &callable) {
-  return callable.kind == CallableKind::Deleter ||
-         std::ranges::any_of(wordsOf(callable.name), [](const std::string &word) {
-           constexpr std::array kEndings = {"free",    "delete", "destroy", "close",  "release", "dispose",
-                                            "cleanup", "deinit", "unref",   "decref", "fini",    "finalize"};
-           return word == "end" ||
-                  std::ranges::any_of(kEndings, [&](const char *ending) { return word.ends_with(ending); });
-         });
+  return callable.kind == CallableKind::Deleter || hasWord(callable.name, {"end"}) ||
+         hasWordEndingIn(callable.name, {"free", "delete", "destroy", "close", "release", "dispose",
+                                         "cleanup", "deinit", "unref", "decref", "fini", "finalize"});
 }
 
 Test withoutSkippedCalls(Test test, const Execution &execution) {

@@ -220,6 +220,20 @@ void Contracts::enforceSize(Test &test, NodeId holder, std::size_t index) const 
     sequence::resizeArray(
         program_, test, *array,
         std::max(least - std::min<std::size_t>(least, operand.isTerminated), count + lacksNull));
+  if (rules.isNullTerminated && test[*array].kind == NodeKind::List)
+    fillGaps(test, *array);
+}
+
+/// In an array that null ends, no other element may be null. Strings are the only ones that can be made here.
+void Contracts::fillGaps(Test &test, NodeId list) const {
+  const model::TypeId pointee = program_.types[test[list].type].element;
+  for (std::size_t index = 0; index + 1 < test[list].size && program_.types[pointee].isCharacter; ++index) {
+    const NodeId item = test.operands(list)[index];
+    if (!isSet(item) || test[item].kind == NodeKind::Null) {
+      const NodeId empty = test.add({.type = pointee, .kind = NodeKind::Buffer, .isTerminated = true});
+      test.operands(list)[index] = empty;
+    }
+  }
 }
 
 void Contracts::enforceLength(Test &test, NodeId holder, std::size_t index) const {

@@ -77,6 +77,7 @@ private:
   bool applyToOperand(const Rule &rule, std::vector<OperandRules> &operands);
   void enforceOperand(sequence::Test &test, sequence::NodeId holder, std::size_t index) const;
   void enforceSize(sequence::Test &test, sequence::NodeId holder, std::size_t index) const;
+  void fillGaps(sequence::Test &test, sequence::NodeId list) const;
   void enforceLength(sequence::Test &test, sequence::NodeId holder, std::size_t index) const;
 
   const model::Program &program_;

@@ -1,9 +1,9 @@
 #include "runtime/contracts/Rule.h"
 
+#include "runtime/contracts/Names.h"
 #include "runtime/sequence/Values.h"
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 namespace allele::contracts {
@@ -13,18 +13,6 @@ using model::CallableId;
 using model::CallableKind;
 using model::TypeId;
 using model::TypeKind;
-using Words = std::initializer_list<std::string_view>;
-
-bool hasWord(std::string_view name, Words words) {
-  return std::ranges::any_of(wordsOf(name),
-                             [&](const std::string &word) { return std::ranges::count(words, word); });
-}
-
-bool hasWordEndingIn(std::string_view name, Words endings) {
-  return std::ranges::any_of(wordsOf(name), [&](const std::string &word) {
-    return std::ranges::any_of(endings, [&](std::string_view ending) { return word.ends_with(ending); });
-  });
-}
 
 bool soundsLikeCount(std::string_view name) {
   return hasWordEndingIn(name, {"count", "cnt"}) ||
@@ -240,20 +228,6 @@ private:
 };
 
 } // namespace
-
-std::vector<std::string> wordsOf(std::string_view identifier) {
-  std::vector<std::string> words;
-  unsigned char previous = '_';
-  for (const unsigned char letter : identifier) {
-    if (std::isalpha(letter)) {
-      if (!std::isalpha(previous) || (std::isupper(letter) && std::islower(previous)))
-        words.emplace_back();
-      words.back() += static_cast<char>(std::tolower(letter));
-    }
-    previous = letter;
-  }
-  return words;
-}
 
 std::vector<Rule> inferRules(const model::Program &program) {
   return Inference(program).run();

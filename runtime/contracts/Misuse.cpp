@@ -2,6 +2,7 @@
 // a fault that is listed as misuse is still listed, while misuse reported as a fault costs the user's trust.
 #include "runtime/contracts/Triage.h"
 
+#include "runtime/contracts/Names.h"
 #include "runtime/sequence/Editing.h"
 #include "runtime/sequence/Values.h"
 
@@ -82,9 +83,8 @@ public:
   }
 
   bool usesIterator() const {
-    return any([&](NodeId id) {
-      return isCall(id) && std::ranges::count(wordsOf(program_.types[test_[id].type].name), "iterator") != 0;
-    });
+    return any(
+        [&](NodeId id) { return isCall(id) && hasWord(program_.types[test_[id].type].name, {"iterator"}); });
   }
 
   /// Whether one call has to do with two objects, of which one may have to be, or outlive, the other's owner.
@@ -113,6 +113,35 @@ public:
       return test_[id].kind == NodeKind::Aggregate &&
              std::ranges::count_if(test_.steps, [&](NodeId step) { return initializes(step, id); }) > 1;
     });
+  }
+
+  /// Whether the first thing done to a new object is to take from it or to end something, as its name has it.
+  bool takesFromNewObject() const {
+    return any([&](NodeId object) {
+      const auto first = std::ranges::find_if(test_.steps, [&](NodeId step) {
+        return test_[step].size != 0 && test_.operands(step)[0] == object;
+      });
+      if (!isCall(object) || callableOf(object).kind != CallableKind::Constructor ||
+          first == test_.steps.end())
+        return false;
+      const std::string &name = callableOf(*first).name;
+      return hasWord(std::string_view(name).substr(name.rfind(':') + 1),
+                     {"pop", "peek", "top", "front", "back", "end", "leave"});
+    });
+  }
+
+  /// Whether the test gives the code nothing to go on but its globals, and has not called what sets those up.
+  bool skipsGlobalInitializer() const {
+    const auto isInitializer = [](const model::Callable &callable) {
+      return callable.kind == CallableKind::Function && callable.parameters.empty() &&
+             hasWordEndingIn(callable.name, {"init"});
+    };
+    const bool passesValues = any([&](NodeId id) {
+      return test_[id].bits != 0 || (test_[id].kind == NodeKind::Buffer &&
+                                     test_.bytes(id).find_first_not_of('\0') != std::string_view::npos);
+    });
+    return !passesValues && std::ranges::any_of(program_.callables, isInitializer) &&
+           !any([&](NodeId id) { return isCall(id) && isInitializer(callableOf(id)); });
   }
 
   bool passesUntypedMemory() const {
@@ -179,6 +208,10 @@ std::string_view findBrokenRule(const model::Program &program, const Contracts &
     return "a field or a global that is set by hand must keep the code's invariants";
   if (calls.skipsInitializer() || calls.initializesTwice())
     return "a struct must be initialised once, before it is used";
+  if (calls.skipsGlobalInitializer())
+    return "the library must be initialised before it is used";
+  if (calls.takesFromNewObject())
+    return "there must be something to take, or to end";
   if (calls.passesUnlistedEnumerator())
     return "an enum must hold one of its enumerators";
   if (calls.passesNegativeLength())

@@ -47,7 +47,8 @@ public:
         return learn(RuleKind::CountedBy, *use, *other.countedBy);
 
     const sequence::Node &array = test_[failure_.variable];
-    const bool isString = array.isTerminated && program_.types[array.type].isCharacter && !failure_.isWrite;
+    const bool isString = array.isTerminated && program_.types[array.type].isCharacter &&
+                          sequence::referentOf(program_, test_[use->holder], use->operand).isConst;
     if ((rules.hasExtent() || isString) && numbers.empty() && isExtentHonest(*use))
       return std::nullopt;
     if (const std::optional<std::size_t> size = findMinimum(*use); size && !rules.hasExtent())

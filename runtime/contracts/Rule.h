@@ -49,7 +49,4 @@ struct Rule {
 /// What declarations and names say, before anything has run.
 std::vector<Rule> inferRules(const model::Program &program);
 
-/// The lower-case words of an identifier in any convention: "maxBytes" and "MAX_BYTES" give the same two.
-std::vector<std::string> wordsOf(std::string_view identifier);
-
 } // namespace allele::contracts

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace allele::contracts {
 namespace {
@@ -21,6 +22,8 @@ using sequence::Verdict;
 constexpr std::size_t kMinimizingTrials = 400;
 /// Enough to see through a library function or two to the subject's line.
 constexpr std::size_t kFramesCompared = 3;
+/// Well past any 32-bit value.
+constexpr long double kAstronomical = 0x1p36L;
 
 bool isSamePlace(const Failure &first, const Failure &second) {
   return first.kind == second.kind && first.stack[0] == second.stack[0];
@@ -99,18 +102,12 @@ std::string Triage::blame(const Test &test, const Failure &failure) {
     return std::string(rule);
   const bool isAboutRange = failure.group == FailureClass::Bounds || failure.group == FailureClass::Other ||
                             failure.group == FailureClass::Lifetime || failure.kind == "signed-overflow" ||
-                            failure.kind == "invalid-shift";
+                            failure.kind == "invalid-shift" || failure.kind == "float-cast-overflow";
   if (isAboutRange && hasUncheckedNumber(test))
     return "a number that the code never checks must be in range";
   if (failure.group != FailureClass::Arithmetic && failure.group != FailureClass::Lifetime &&
       isSet(failure.call) && checksNothing(test, failure.call))
     return "a function that checks nothing leaves its preconditions to its caller";
-  // A failure that depends on what memory happened to hold would not reproduce.
-  if (failure.group != FailureClass::Leak) {
-    const sequence::Execution &again = runner_.run(test, sequence::Depth::Audit, 1);
-    if (again.verdict != Verdict::Failed || !isSamePlace(again.failure, failure))
-      return "memory must be initialised before it is used";
-  }
   return {};
 }
 
@@ -126,26 +123,44 @@ void Triage::learnNonNull(const Test &test, const Failure &failure) {
                       .operand = index});
 }
 
-/// Whether the failure needs an integer that has no bearing on any of the subject's own comparisons.
+/// Whether the failure needs a number that has no bearing on any of the subject's own comparisons; or an
+/// astronomical one, where the subject compares it with nothing of that order.
 bool Triage::hasUncheckedNumber(const Test &test) {
+  using Seen = std::tuple<model::SiteId, std::uint64_t, std::uint64_t>;
   const auto comparisonsOf = [&](const Test &trial) {
-    std::vector<std::tuple<model::SiteId, std::uint64_t, std::uint64_t>> seen;
+    std::vector<Seen> seen;
     for (const sequence::Comparison &comparison : runner_.run(trial, sequence::Depth::Trace).comparisons)
       if (isSet(comparison.site) && !program_.sites[comparison.site].check)
         seen.emplace_back(comparison.site, comparison.lhs[0], comparison.rhs[0]);
     return seen;
   };
-  const auto original = comparisonsOf(test);
+  const std::vector<Seen> original = comparisonsOf(test);
+  const bool guardsLimits = std::ranges::any_of(original, [&](const Seen &seen) {
+    const auto isLarge = [&](std::uint64_t bits) {
+      const bool isReal = program_.sites[std::get<0>(seen)].kind == model::SiteKind::Floating;
+      return !(std::abs(isReal ? std::bit_cast<double>(bits)
+                               : static_cast<double>(static_cast<std::int64_t>(bits))) < INT32_MAX);
+    };
+    return isLarge(std::get<1>(seen)) && isLarge(std::get<2>(seen));
+  });
   return std::ranges::any_of(test.nodes.ids(), [&](NodeId id) {
-    const model::Type &type = program_.types[test[id].type];
-    const bool isNumber = (test[id].kind == NodeKind::Scalar ||
-                           (test[id].kind == NodeKind::Buffer && test[id].size == type.size)) &&
-                          type.kind == model::TypeKind::Integer && type.size > 1 && !test[id].isLength;
-    if (!isNumber || sequence::scalarAt(program_, test, id) <= 2)
+    const sequence::Node &node = test[id];
+    const model::Type &type = program_.types[node.type];
+    const bool isOne =
+        node.kind == NodeKind::Scalar || (node.kind == NodeKind::Buffer && node.size == type.size);
+    const bool isReal = type.kind == model::TypeKind::Floating;
+    if (!isOne || node.isLength || type.size < 2 || (!isReal && type.kind != model::TypeKind::Integer))
       return false;
+    const sequence::Bits bits = sequence::scalarAt(program_, test, id);
+    const long double value =
+        isReal ? sequence::toReal(type, bits) : static_cast<long double>(sequence::toInteger(type, bits));
+    if (value >= 0 && value <= 2)
+      return false;
+    if (!(std::abs(value) < kAstronomical) && !guardsLimits)
+      return true;
     Test trial = test;
     sequence::setScalarAt(program_, trial, id, 0, 0);
-    const auto changed = comparisonsOf(trial);
+    const std::vector<Seen> changed = comparisonsOf(trial);
     const auto [first, second] = std::ranges::mismatch(original, changed);
     return first == original.end() || second == changed.end();
   });

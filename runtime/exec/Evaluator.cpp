@@ -268,6 +268,8 @@ std::byte *Evaluator::makeContainer(NodeId id) {
         items[count + index] = isSet(item) ? addressAs(item, element.element) : nullptr;
         items[index] = reinterpret_cast<std::byte *>(&items[count + index]);
       } else if (isSet(item)) {
+        if (!isAlive(item))
+          return nullptr;
         items[index] = addressAs(item, type.element);
         values_[item].state = State::Dead;
       } else if (element.kind == TypeKind::Struct) {

@@ -16,7 +16,7 @@ using sequence::FailureClass;
 using sequence::Verdict;
 
 /// A few milliseconds: more than a unit test should need, and little enough to waste on an endless loop.
-constexpr std::int64_t kFuel = 1'000'000;
+constexpr std::uint64_t kFuel = 1'000'000;
 
 // Costs, in the rough nanoseconds of Execution::cost.
 constexpr std::uint64_t kPerRun = 150;
@@ -120,6 +120,11 @@ const sequence::Execution &Executor::run(const sequence::Test &test, Depth depth
     execution_.leakHolders.clear();
     if (result.ending == Ending::Returned)
       findLeaks(evaluator_, execution_);
+    // What only a running thread points at has not leaked.
+    if (allowsThreads_ && execution_.leakedBlocks != 0 && execution_.leakHolders.empty()) {
+      execution_.verdict = Verdict::Passed;
+      execution_.leakedBlocks = 0;
+    }
   }
   totalCost_ += execution_.cost;
   return execution_;
@@ -131,8 +136,13 @@ const probes::RunResult &Executor::runMachine(const sequence::Test &test, Depth 
   __allele_carried[0] = __allele_carried[1] = 0;
   evaluator_.prepare(test, execution_.calls, listener);
   distances_.beginRun(depth == Depth::Trace);
+  const auto fuel =
+      static_cast<std::int64_t>(depth >= Depth::Audit ? kFuel : std::min(kFuel, costLimit_ / kPerFuel));
   const probes::RunResult &result = probes::run(
-      {.fuel = kFuel, .variation = variation, .isAudit = depth >= Depth::Audit},
+      {.fuel = fuel,
+       .variation = variation,
+       .isAudit = depth >= Depth::Audit,
+       .allowsThreads = allowsThreads_},
       [](void *evaluator) { static_cast<Evaluator *>(evaluator)->execute(); }, &evaluator_);
   distances_.endRun(execution_);
   return result;
@@ -158,11 +168,12 @@ void Executor::judge(const probes::RunResult &result) {
   constexpr std::uint16_t kLasting =
       kSystemUse | probes::ChangedProcess | probes::ChangedGlobals | probes::FailedAllocation;
   const bool hasExited = result.ending == Ending::Exited;
-  execution_.effects = {.needsIsolation = (result.effects & kLasting) != 0 || hasExited,
+  execution_.effects = {.needsIsolation = (result.effects & kLasting) != 0 || hasExited || allowsThreads_,
                         .usedChance = (result.effects & probes::UsedChance) != 0,
                         .readStdin = (result.effects & probes::ReadStdin) != 0,
                         .usedFiles = (result.effects & probes::UsedFiles) != 0,
-                        .allocated = (result.effects & probes::CalledMalloc) != 0};
+                        .allocated = (result.effects & probes::CalledMalloc) != 0,
+                        .startedThread = result.ending == Ending::StartedThread};
   execution_.cost = kPerRun + execution_.counters.size() / 16 + evaluator_.overhead() +
                     kPerFuel * result.fuelUsed + ((result.effects & kSystemUse) != 0 ? kPerSystemUse : 0);
   execution_.verdict = Verdict::Passed;
@@ -170,7 +181,11 @@ void Executor::judge(const probes::RunResult &result) {
     return;
 
   execution_.cost += kPerAbandonedRun;
-  const std::optional<Diagnosis> diagnosis = diagnose(result);
+  // What the link left undefined lies at address zero, and is no fault of the code that uses it.
+  const bool usedUndefined =
+      result.ending == Ending::NullDereference && result.address == 0 && !program_.undefined.empty();
+  const std::optional<Diagnosis> diagnosis = usedUndefined ? std::nullopt : diagnose(result);
+  execution_.failure.call = evaluator_.currentCall();
   execution_.verdict = diagnosis ? Verdict::Failed : Verdict::Unruly;
   if (!diagnosis)
     return;

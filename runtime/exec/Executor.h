@@ -21,8 +21,12 @@ public:
   const sequence::Execution &run(const sequence::Test &test, sequence::Depth depth,
                                  std::uint32_t variation) override;
   void watch(model::SiteId site, sequence::Watch watch, std::span<const std::int64_t> cases) override;
+  void limitCost(std::uint64_t cost) override { costLimit_ = cost; }
   std::uint64_t executions() const override { return executions_.load(std::memory_order_relaxed); }
   std::uint64_t totalCost() const override { return totalCost_; }
+
+  /// The next run is this process's last, and so may start threads. Until then, a run that tries is unruly.
+  void allowThreads() { allowsThreads_ = true; }
 
 private:
   const probes::RunResult &runMachine(const sequence::Test &test, sequence::Depth depth,
@@ -33,6 +37,8 @@ private:
   const model::Program &program_;
   std::atomic<std::uint64_t> &executions_;
   std::uint64_t totalCost_ = 0;
+  std::uint64_t costLimit_ = UINT64_MAX;
+  bool allowsThreads_ = false;
   Evaluator evaluator_;
   Distances distances_;
   sequence::Execution execution_;

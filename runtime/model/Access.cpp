@@ -57,6 +57,8 @@ public:
       callable.access = Access::None;
     } else if (callable.kind == CallableKind::Main) {
       callable.access = isApiGiven_ ? otherAccess_ : Access::Source;
+    } else if (makesImplementationDetail(callable)) {
+      callable.access = otherAccess_;
     } else if (callable.declaredIn.empty()) {
       callable.access = Access::Header;
     } else if (callable.isExternal && header) {
@@ -86,6 +88,15 @@ private:
       if (publicHeaders_.contains(file))
         return &file;
     return nullptr;
+  }
+
+  /// The methods of such a class stay public, since the API may hand out its objects, as iterators often are.
+  bool makesImplementationDetail(const Callable &callable) const {
+    if (callable.kind == CallableKind::Maker && !callable.declaredIn.empty())
+      return isImplementationDetail(callable.pattern) ||
+             isImplementationDetail(program_.types[callable.result.type].declarator);
+    return (callable.kind == CallableKind::Function || callable.kind == CallableKind::Constructor) &&
+           isImplementationDetail(callable.name) && callable.name.find("operator") == std::string::npos;
   }
 
   bool isStubOfDefinedFunction(const Callable &callable) const {

@@ -124,7 +124,8 @@ enum class CallableKind : std::uint8_t {
   // Made up by the plugin.
   Maker,       // an expression with no effect but its value: std::optional<int>($0), a function's address
   Accessor,    // reads from parameter 0: "$0.next", "$0.has_value()", "$0.get()", a cast to a virtual base
-  FieldSetter, // "$0.size = $1"; a pointer field and its length are set together: "$0.data = $1; $0.size = $2"
+  FieldSetter, // "$0.size = $1"; a pointer field and its length are set together: "$0.data = $1; $0.size =
+               // $2"
   GlobalSetter,
   GlobalGetter,
   Script,      // takes (const R *results, size_t count): what a callback, stub or override returns next

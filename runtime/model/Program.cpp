@@ -1,6 +1,7 @@
 #include "runtime/model/Program.h"
 
 #include <algorithm>
+#include <array>
 
 namespace allele::model {
 
@@ -15,6 +16,12 @@ std::optional<std::uint64_t> Program::baseOffset(TypeId derived, TypeId base) co
     if (candidate.type == base)
       return candidate.offset;
   return std::nullopt;
+}
+
+bool isImplementationDetail(std::string_view name) {
+  const std::string scope = "::" + std::string(name);
+  return std::ranges::any_of(std::array{"::detail::", "::details::", "::internal::", "::impl::"},
+                             [&](const char *hidden) { return scope.find(hidden) != std::string::npos; });
 }
 
 } // namespace allele::model

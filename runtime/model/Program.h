@@ -97,6 +97,9 @@ constexpr bool isScalar(TypeKind kind) {
          kind == TypeKind::Enum;
 }
 
+/// Whether a qualified name lies in a namespace that, by custom, is no part of any interface.
+bool isImplementationDetail(std::string_view name);
+
 /// Whether the subject declares it, as opposed to the plugin making it up.
 constexpr bool isSubjects(CallableKind kind) {
   return kind <= CallableKind::Main;

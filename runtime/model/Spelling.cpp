@@ -54,4 +54,26 @@ std::string declare(std::string_view declarator, std::string_view name) {
   return text;
 }
 
+std::string withConst(std::string_view declarator) {
+  if (declarator.substr(0, declarator.rfind('$')).ends_with('*'))
+    return declare(declarator, "const $");
+  return (declarator.starts_with("const ") ? "" : "const ") + std::string(declarator);
+}
+
+std::string withIndirection(std::string_view declarator, std::string_view sigil) {
+  const std::string_view suffix = declarator.substr(declarator.rfind('$') + 1);
+  const std::string inner = std::string(sigil) + "$";
+  return declare(declarator, suffix.starts_with('[') || suffix.starts_with('(') ? "(" + inner + ")" : inner);
+}
+
+std::string join(const std::vector<std::string> &items, std::string_view separator) {
+  std::string text;
+  for (const std::string &item : items) {
+    if (&item != items.data())
+      text += separator;
+    text += item;
+  }
+  return text;
+}
+
 } // namespace allele::model

@@ -21,5 +21,10 @@ std::string spellCall(const Callable &callable, std::span<const Argument> argume
 
 /// Puts `name` into a declarator. An empty name gives the type, as a cast would have it.
 std::string declare(std::string_view declarator, std::string_view name);
+std::string withConst(std::string_view declarator);
+/// `sigil` is "*", "&" or "&&".
+std::string withIndirection(std::string_view declarator, std::string_view sigil);
+
+std::string join(const std::vector<std::string> &items, std::string_view separator = ", ");
 
 } // namespace allele::model

@@ -214,6 +214,7 @@ std::vector<Assertions::Inspection> Assertions::chooseInspections(const Test &te
     consider(call);
   for (std::size_t index = 0; index < test[call].size; ++index)
     if (isObject(test.operands(call)[index]) &&
+        std::ranges::count(test.operands(call).first(index), test.operands(call)[index]) == 0 &&
         sequence::referentOf(program_, test[call], index).isWritable())
       consider(test.operands(call)[index]);
   consider(kNo<NodeId>);

@@ -10,8 +10,8 @@
 namespace allele::os {
 
 enum class SandboxProfile : std::uint8_t {
-  Worker,  // may start threads, but no process or program
-  Program, // may fork and exec, and do what the sanitizers need
+  Worker,  // may start threads and fork, but run no program
+  Program, // may run programs, and do what the sanitizers need
 };
 
 /// Why this kernel cannot give the sandbox; nothing if it can. Changes nothing.

@@ -182,15 +182,16 @@ void allowOwnProcess(Filter &filter) {
   filter.allowWith(SYS_kill, 0, {self});
   filter.allowWith(SYS_tgkill, 0, {self});
   filter.hide(SYS_clone3); // a filter cannot read its flags
-  filter.allowWith(SYS_clone, 0, {CLONE_THREAD}, CLONE_THREAD);
-}
-
-void allowChildren(Filter &filter, LandlockCoverage coverage) {
+  // A test that starts threads runs in a fork.
   filter.allowWith(SYS_clone, 0, {0},
                    CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER |
                        CLONE_NEWPID | CLONE_NEWNET);
-  filter.allow({SYS_fork, SYS_vfork, SYS_execve, SYS_wait4, SYS_waitid, SYS_pidfd_open, SYS_socketpair,
-                SYS_eventfd2, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_wait, SYS_epoll_pwait});
+  filter.allow({SYS_wait4, SYS_waitid, SYS_pidfd_open, SYS_socketpair});
+}
+
+void allowPrograms(Filter &filter, LandlockCoverage coverage) {
+  filter.allow({SYS_fork, SYS_vfork, SYS_execve, SYS_eventfd2, SYS_epoll_create1, SYS_epoll_ctl,
+                SYS_epoll_wait, SYS_epoll_pwait});
   // For the sanitizers. Landlock lets a process trace only those inside its own sandbox.
   filter.allow({SYS_ptrace, SYS_personality, SYS_getdents});
   if (coverage.signals)
@@ -205,7 +206,7 @@ void installSyscallFilter(SandboxProfile profile, LandlockCoverage coverage) {
   allowFiles(filter, coverage);
   allowOwnProcess(filter);
   if (profile == SandboxProfile::Program)
-    allowChildren(filter, coverage);
+    allowPrograms(filter, coverage);
   filter.install();
 }
 

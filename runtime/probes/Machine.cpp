@@ -175,6 +175,8 @@ void start(std::span<const AlleleUnit> units, const std::filesystem::path &scrat
 
 const RunResult &run(const RunOptions &options, void (*body)(void *), void *context) {
   assert(!current.hasThreads && "a process must end after a run that starts threads");
+  if (options.allowsThreads)
+    monitorSyscalls(); // a fork does not inherit that
   beginRun(options);
   execute(body, context);
   finishRun();

@@ -77,8 +77,6 @@ ALLELE_SHADOW_HOOK(f8)
 
 void __allele_asan_init() {}
 void __allele_asan_version_mismatch_check_v8() {}
-void __allele_asan_before_dynamic_init(const char *) {}
-void __allele_asan_after_dynamic_init() {}
 
 void __allele_asan_register_globals(const GlobalDescription *globals, std::size_t count) {
   for (const GlobalDescription &global : std::span(globals, count))

@@ -44,7 +44,9 @@ void Bytes::drawText(std::string &bytes, model::CallableId callable) {
   const std::size_t choice = random_.below(100);
   if (choice < 8)
     return;
-  if (choice < 30)
+  if (!seeds_.recentWords().empty() && random_.oneIn(3))
+    bytes += random_.pick(seeds_.recentWords());
+  else if (choice < 30)
     bytes += static_cast<char>('a' + random_.logarithmic(2));
   else if (choice < 36)
     bytes += std::to_string(random_.logarithmic(10));
@@ -77,7 +79,7 @@ std::size_t Bytes::drawPosition(const std::string &bytes) {
 }
 
 void Bytes::mutate(std::string &bytes, const model::Type &element, model::CallableId callable) {
-  if (random_.oneIn(24))
+  if (random_.oneIn(seeds_.recentWords().empty() ? 24 : 8))
     draw(bytes, element, callable);
   else if (isByte(element))
     for (std::size_t count = 1 + random_.logarithmic(2); count > 0; --count)

@@ -28,6 +28,7 @@ Catalog::Catalog(const model::Program &program, const contracts::Contracts &cont
   siblings_.rows.assign(program.callables.size(), nullptr);
   producers_.rows.resize(program.types.size());
   consumers_.rows.resize(program.types.size());
+  changers_.rows.resize(program.types.size());
   findDepths(false);
   findDepths(true);
   for (const CallableId id : program.callables.ids())
@@ -132,12 +133,19 @@ void Catalog::addUses(CallableId id) {
 
   const std::size_t count = isSubjects(callable.kind) ? callable.parameters.size() : 1;
   for (std::uint32_t index = 0; index < count; ++index) {
-    const TypeId wanted = sequence::referentOf(program_, callable.parameters[index]).type;
-    if (!comesFromCalls(program_.types[wanted].kind))
+    const Referent wanted = sequence::referentOf(program_, callable.parameters[index]);
+    if (!comesFromCalls(program_.types[wanted.type].kind))
       continue;
-    for (const TypeId type : program_.types.ids())
-      if (type == wanted || (!program_.types[type].bases.empty() && program_.baseOffset(type, wanted)))
-        consumers_[type].push_back({id, index});
+    for (const TypeId type : program_.types.ids()) {
+      if (type != wanted.type &&
+          (program_.types[type].bases.empty() || !program_.baseOffset(type, wanted.type)))
+        continue;
+      consumers_[type].push_back({id, index});
+      std::vector<Consumer> &changers = changers_[type];
+      if (index == 0 && wanted.isWritable())
+        changers.insert(callable.name.ends_with("operator=") ? changers.begin() : changers.end(),
+                        {id, index});
+    }
   }
 }
 

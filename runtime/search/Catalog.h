@@ -38,6 +38,8 @@ public:
   const std::vector<Producer> &producersOf(model::TypeId type) const { return producers_[type]; }
   /// Actions and setters that take the type or a base of it.
   const std::vector<Consumer> &consumersOf(model::TypeId type) const { return consumers_[type]; }
+  /// Those that take it first, and may change it. Assignments come first.
+  const std::vector<Consumer> &changersOf(model::TypeId type) const { return changers_[type]; }
   /// The actions with the same parameter types, itself included.
   const std::vector<model::CallableId> &siblingsOf(model::CallableId callable) const;
   /// Whether a test may make one by filling in its fields.
@@ -62,6 +64,7 @@ private:
   model::Table<model::CallableId, std::uint32_t> depths_;
   model::Table<model::TypeId, std::vector<Producer>> producers_;
   model::Table<model::TypeId, std::vector<Consumer>> consumers_;
+  model::Table<model::TypeId, std::vector<Consumer>> changers_;
   std::vector<model::CallableId> actions_;
   std::vector<model::CallableId> settings_;
   std::map<std::vector<model::TypeId>, std::vector<model::CallableId>> bySignature_;

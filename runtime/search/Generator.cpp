@@ -195,7 +195,7 @@ NodeId Generator::makeScalar(const Want &want) {
   const Node *other = isSet(existing) ? &(*test_)[existing] : nullptr;
   // An integer that one call returns may be the identifier that another wants.
   if (other && other->kind == NodeKind::Call && isPlainParameter && type.kind == TypeKind::Integer &&
-      !want.rules->atLeast && !want.rules->atMost &&
+      !want.rules->isDescriptor && !want.rules->atLeast && !want.rules->atMost &&
       program_.callables[other->callable].result.type == want.type &&
       program_.callables[other->callable].result.reference == model::Reference::None)
     return existing;

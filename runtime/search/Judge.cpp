@@ -38,6 +38,7 @@ std::uint64_t Judge::trace(Test &test, model::SiteId site) {
   contracts_.enforce(test);
   const Execution &execution = runner_.run(test, Depth::Trace);
   comparisons_.assign(execution.comparisons.begin(), execution.comparisons.end());
+  tracedCost_ = execution.cost;
   surroundings_ = {execution.effects.readStdin, execution.effects.usedFiles, execution.effects.allocated};
   return weigh(test, execution, site);
 }
@@ -46,6 +47,8 @@ std::uint64_t Judge::weigh(const Test &test, const Execution &execution, model::
   if (execution.verdict != Verdict::Passed) {
     if (execution.verdict == Verdict::Failed)
       examine(test, execution.failure);
+    else if ((execution.effects.usedFiles || execution.effects.readStdin) && isSet(execution.failure.call))
+      noteStranded(test, execution);
     return kUnreached;
   }
   const auto reached = isSet(site)
@@ -56,6 +59,24 @@ std::uint64_t Judge::weigh(const Test &test, const Execution &execution, model::
   if (population_.isNovel(execution.counters)) [[unlikely]]
     discover(test, execution);
   return distance;
+}
+
+void Judge::noteStranded(const Test &test, const Execution &execution) {
+  const model::CallableId callable = test[execution.failure.call].callable;
+  hasStranded_.resize(program_.callables.size());
+  if (hasStranded_[indexOf(callable)] || !isSet(program_.callables[callable].function))
+    return;
+  hasStranded_[indexOf(callable)] = true;
+  stranded_.push_back(contracts::withoutSkippedCalls(test, execution));
+  harvest(Test(stranded_.back()));
+}
+
+const std::vector<Test> &Judge::stranded() {
+  std::erase_if(stranded_, [&](const Test &test) {
+    return archive_.covers(
+        program_.functions[program_.callables[test[test.steps.back()].callable].function].goals.front());
+  });
+  return stranded_;
 }
 
 void Judge::examine(const Test &test, const sequence::Failure &failure) {

@@ -26,6 +26,10 @@ public:
   std::uint64_t trace(sequence::Test &test, model::SiteId site = model::kNo<model::SiteId>);
   std::span<const sequence::Comparison> comparisons() const { return comparisons_; }
   const Surroundings &surroundings() const { return surroundings_; }
+  std::uint64_t tracedCost() const { return tracedCost_; }
+
+  /// For each callable that has only been seen to go astray while it wanted input or files: one such test.
+  const std::vector<sequence::Test> &stranded();
 
   /// Takes in what another worker found.
   void immigrate(const Witness &witness);
@@ -44,6 +48,7 @@ public:
 
 private:
   std::uint64_t weigh(const sequence::Test &test, const sequence::Execution &execution, model::SiteId site);
+  void noteStranded(const sequence::Test &test, const sequence::Execution &execution);
   void discover(const sequence::Test &test, const sequence::Execution &execution);
   sequence::Test trim(const sequence::Test &test, std::span<const Feature> features, bool reachesNewCounter);
   void admit(const sequence::Test &test);
@@ -64,7 +69,10 @@ private:
 
   std::vector<sequence::Comparison> comparisons_;
   Surroundings surroundings_;
+  std::uint64_t tracedCost_ = 0;
   std::vector<model::CounterId> rejected_;
+  std::vector<sequence::Test> stranded_;
+  std::vector<bool> hasStranded_; // by CallableId
   News news_;
   std::uint64_t discoveries_ = 0;
   std::uint64_t costAtLastGain_ = 0;

@@ -187,7 +187,19 @@ bool Mutator::insert(Test &test, CallableId callable, std::size_t position, Node
     test[operand].isPromising = true;
   test.steps.insert(stepAt(test, position), call);
   insertPrelude(test, position);
+  if (random_.oneIn(2))
+    changePart(test, call);
   return true;
+}
+
+/// A call that hands out a part of an object is seldom of use until another changes that part.
+void Mutator::changePart(Test &test, NodeId call) {
+  const model::Callable &callable = program_.callables[test[call].callable];
+  const sequence::Referent part = sequence::referentOf(program_, callable.result);
+  const std::vector<Consumer> &changers = catalog_.changersOf(part.type);
+  if (part.isWritable() && !callable.parameters.empty() && !changers.empty())
+    insert(test, changers[random_.below(1 + random_.below(changers.size()))].callable,
+           std::ranges::find(test.steps, call) - test.steps.begin() + 1, call, 0);
 }
 
 bool Mutator::insertCall(Test &test) {
@@ -211,7 +223,10 @@ bool Mutator::insertConsumer(Test &test, std::size_t position) {
     const std::vector<Consumer> &consumers = catalog_.consumersOf(test[id].type);
     if (consumers.empty() || test[id].kind == NodeKind::Null || test[id].kind == NodeKind::List)
       continue;
-    const Consumer &consumer = random_.pick(consumers);
+    // Before the last call, only a change can make a difference.
+    const std::vector<Consumer> &changers = catalog_.changersOf(test[id].type);
+    const Consumer &consumer = random_.pick(
+        position < test.steps.size() && !changers.empty() && !random_.oneIn(4) ? changers : consumers);
     if (generator_.provides(
             test, id,
             sequence::referentOf(program_,

@@ -30,6 +30,7 @@ public:
   bool mutate(sequence::Test &test);
   bool mutateValue(sequence::Test &test);
   bool insertCall(sequence::Test &test);
+  bool insertSetting(sequence::Test &test);
   /// Adds the calls of `mate`, which is normalised, and often points them at the test's own objects.
   bool cross(sequence::Test &test, const sequence::Test &mate);
 
@@ -39,8 +40,8 @@ public:
 private:
   bool insert(sequence::Test &test, model::CallableId callable, std::size_t position,
               sequence::NodeId given = model::kNo<sequence::NodeId>, std::size_t givenIndex = 0);
+  void changePart(sequence::Test &test, sequence::NodeId call);
   bool insertConsumer(sequence::Test &test, std::size_t position);
-  bool insertSetting(sequence::Test &test);
   bool removeCall(sequence::Test &test);
   bool repeatCalls(sequence::Test &test);
   bool moveCall(sequence::Test &test);

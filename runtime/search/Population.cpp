@@ -25,7 +25,7 @@ std::uint8_t ceilingOf(std::uint8_t count) {
 
 /// One that only runs a loop more often is a stepping stone, and gets less time than one that reached a goal.
 std::uint64_t standingOf(const Individual &individual) {
-  return individual.firsts != 0 ? individual.effort : 4 * individual.effort;
+  return individual.firsts != 0 ? individual.effort : 8 * individual.effort;
 }
 
 } // namespace

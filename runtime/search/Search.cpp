@@ -61,6 +61,13 @@ bool Search::mayGoOn() const {
   return runner_.executions() < executionLimit_ && runner_.totalCost() < costLimit_;
 }
 
+/// A mutant that runs far longer than its parent is nearly always a long loop that shows nothing new.
+void Search::limitOffspring(std::uint64_t parentCost) {
+  constexpr std::uint64_t kAlwaysAllowed = 40'000;
+  const std::uint64_t usual = kAlwaysAllowed + 3 * parentCost;
+  runner_.limitCost(random_.oneIn(12) ? usual << random_.below(8) : usual);
+}
+
 void Search::step(std::uint64_t executionLimit) {
   // Turns are equal in cost, not in executions, so that a slow test cannot take the search's time.
   const std::uint64_t length = std::min(kShortestTurn + ++turns_ / 16, kLongestTurn);
@@ -71,22 +78,40 @@ void Search::step(std::uint64_t executionLimit) {
   if (turns_ % kTurnsBetweenReopenings == 0)
     judge_.reopenRejectedGoals();
 
-  if (isRandom_ || judge_.population().empty() || random_.oneIn(turns_ < 256 ? 6 : 32))
+  if (!isRandom_ && random_.oneIn(32) && !judge_.stranded().empty())
+    rescue();
+  else if (isRandom_ || judge_.population().empty() || random_.oneIn(turns_ < 256 ? 6 : 32))
     drawTests();
   else if (Objective *objective = random_.oneIn(2) ? judge_.frontier().select(random_) : nullptr)
     pursue(*objective);
   else
     explore();
+  runner_.limitCost(UINT64_MAX);
 }
 
 void Search::drawTests() {
   parent_.clear();
+  limitOffspring(0);
   tools_->mutator.setParent(parent_);
   for (std::uint64_t tries = 0; tries < 4 * kLongestTurn && mayGoOn(); ++tries) {
     child_.clear();
     for (std::size_t calls = 1 + random_.logarithmic(isRandom_ ? 5 : 2); calls > 0; --calls)
       tools_->mutator.insertCall(child_);
     if (!child_.steps.empty())
+      judge_.attempt(child_);
+  }
+}
+
+/// A call that never ends well without input gives nothing to breed from, so it is given input outright.
+void Search::rescue() {
+  adopt(random_.pick(judge_.stranded()), nullptr);
+  runner_.limitCost(UINT64_MAX);
+  for (std::uint64_t tries = 0; tries < kShortestTurn && runner_.executions() < executionLimit_; ++tries) {
+    child_ = parent_;
+    bool changed = false;
+    for (int count = 0; count < 4; ++count)
+      changed |= tools_->mutator.insertSetting(child_);
+    if (changed)
       judge_.attempt(child_);
   }
 }
@@ -157,7 +182,9 @@ const std::vector<model::CallableId> &Search::entryPointsOf(const Objective &obj
 std::uint64_t Search::adopt(const sequence::Test &parent, const Objective *objective) {
   parent_ = parent;
   const std::size_t nodesBefore = parent_.nodes.size();
+  runner_.limitCost(UINT64_MAX);
   const std::uint64_t distance = judge_.trace(parent_, objective ? objective->site : kNo<SiteId>);
+  limitOffspring(judge_.tracedCost());
   if (parent_.nodes.size() != nodesBefore) // a rule learned since has changed it
     parent_ = normalized(parent_);
   tools_->mutator.setParent(parent_, judge_.surroundings(),
@@ -168,6 +195,7 @@ std::uint64_t Search::adopt(const sequence::Test &parent, const Objective *objec
 
   comparisons_.assign(judge_.comparisons().begin(), judge_.comparisons().end());
   telling_.clear();
+  seeds_.setRecentWords(comparisons_);
   const bool hasOwn = distance != Judge::kUnreached;
   for (std::uint32_t index = 0; index < comparisons_.size(); ++index) {
     const SiteId site = comparisons_[index].site;

@@ -44,6 +44,7 @@ private:
   };
 
   void drawTests();
+  void rescue();
   void explore();
   void pursue(Objective &objective);
   void descend(const Objective &objective, const sequence::Test &start, std::uint64_t distance);
@@ -57,6 +58,7 @@ private:
   std::int64_t pickCase(model::SiteId site);
   void chase(model::SiteId site);
   const std::vector<model::CallableId> &entryPointsOf(const Objective &objective);
+  void limitOffspring(std::uint64_t parentCost);
   bool mayGoOn() const;
 
   const model::Program &program_;

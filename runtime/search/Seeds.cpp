@@ -75,6 +75,14 @@ std::string_view Seeds::pickSample(model::CallableId callable, Random &random) c
   return samples_.empty() ? std::string_view() : random.pick(samples_);
 }
 
+void Seeds::setRecentWords(std::span<const sequence::Comparison> comparisons) {
+  recentWords_.clear();
+  for (const sequence::Comparison &comparison : comparisons)
+    if (comparison.kind == sequence::ComparisonKind::Bytes && comparison.rhsSize != 0 &&
+        comparison.lhsBytes() == comparison.rhsBytes())
+      recentWords_.push_back(comparison.rhsBytes());
+}
+
 void Seeds::addFileName(std::string_view name) {
   if (fileNames_.size() < kMostFileNames && std::ranges::find(fileNames_, name) == fileNames_.end())
     fileNames_.emplace_back(name);

@@ -3,6 +3,7 @@
 
 #include "runtime/search/CallGraph.h"
 #include "runtime/search/Random.h"
+#include "runtime/sequence/Runner.h"
 
 #include <optional>
 #include <string>
@@ -31,6 +32,11 @@ public:
   /// Empty if there is none yet.
   std::string_view pickSample(model::CallableId callable, Random &random) const;
 
+  /// Takes the strings that the current parent compared: among them are the keys that its objects know.
+  /// The comparisons must outlive their use here.
+  void setRecentWords(std::span<const sequence::Comparison> comparisons);
+  const std::vector<std::string_view> &recentWords() const { return recentWords_; }
+
   /// A file that the subject opens by a name of its own.
   void addFileName(std::string_view name);
   const std::vector<std::string> &fileNames() const { return fileNames_; }
@@ -45,6 +51,7 @@ private:
   std::unordered_set<std::string> known_;
   std::vector<std::string> samples_;
   model::Table<model::CallableId, std::vector<std::uint32_t>> samplesOf_;
+  std::vector<std::string_view> recentWords_;
   std::vector<std::string> fileNames_;
 };
 

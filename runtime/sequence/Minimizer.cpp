@@ -13,6 +13,7 @@ namespace {
 
 using model::isSet;
 using model::kNo;
+using model::TypeId;
 using model::TypeKind;
 
 /// Longer arrays are cut in pieces no finer than this fraction, and their elements are left as they are.
@@ -112,10 +113,19 @@ bool Minimizer::bypass(NodeId call) {
   return false;
 }
 
-/// Has a call without arguments make the object instead: a default constructor, or a factory.
+/// Has a literal, a default constructor or a factory without arguments stand in for the call.
 bool Minimizer::makePlainly(NodeId call) {
   if (best_[call].size == 0 || std::ranges::count(best_.operandPool, call) == 0 || !replacesCalls_)
     return false;
+  if (const TypeId type = best_[call].type;
+      program_.types[type].kind == TypeKind::Integer &&
+      !referentOf(program_, program_.callables[best_[call].callable].result).isIndirect)
+    return std::ranges::any_of(std::array{0, 1}, [&](Bits literal) {
+      return attempt([&](Test &test) {
+        test[call] = {.bits = literal, .type = type};
+        std::erase(test.steps, call);
+      });
+    });
   std::size_t tried = 0;
   for (const model::CallableId id : program_.callables.ids()) {
     const model::LinkedCallable &plain = program_.callables[id];

@@ -63,12 +63,13 @@ struct Effects {
   bool readStdin = false;
   bool usedFiles = false;
   bool allocated = false; // through malloc and its kin
+  bool startedThread = false;
 };
 
 /// Valid until the next run.
 struct Execution {
   Verdict verdict = Verdict::Passed;
-  Failure failure;
+  Failure failure; // of an unruly run, only the call
   Effects effects;
   /// A repeatable stand-in for time: very roughly nanoseconds.
   std::uint64_t cost = 0;
@@ -112,6 +113,9 @@ public:
   virtual const Execution &run(const Test &test, Depth depth = Depth::Quick, std::uint32_t variation = 0) = 0;
   /// For a switch, `cases` are the values to measure the distance to.
   virtual void watch(model::SiteId site, Watch watch, std::span<const std::int64_t> cases = {}) = 0;
+
+  /// Quick runs and traces that would cost more than about this end as unruly. There is always some limit.
+  virtual void limitCost(std::uint64_t cost) = 0;
 
   /// Of all runs so far.
   virtual std::uint64_t executions() const = 0;

@@ -212,15 +212,4 @@ std::string declaratorFor(const Scope &scope, NodeId id) {
   return scope.typeOf(id).declarator;
 }
 
-std::string withConst(const std::string &declarator) {
-  if (declarator.find("*$") != std::string::npos)
-    return replaceAll(declarator, "*$", "*const $");
-  return declarator.starts_with("const ") ? declarator : "const " + declarator;
-}
-
-std::string withIndirection(const std::string &declarator, const std::string &sigil) {
-  return model::declare(declarator,
-                        declarator.find("$[") != std::string::npos ? "(" + sigil + "$)" : sigil + "$");
-}
-
 } // namespace allele::writer

@@ -16,10 +16,7 @@ std::string textExpression(const Scope &scope, model::TypeId type, std::string_v
 
 /// The declarator of a variable that holds the node's object, with the typedefs of a parameter that takes it.
 std::string declaratorFor(const Scope &scope, sequence::NodeId id);
-/// The same declarator for a constant: "const int $", "char *const $".
-std::string withConst(const std::string &declarator);
-
-/// For a pointer or a reference to the same: `sigil` is "*", "&" or "&&".
-std::string withIndirection(const std::string &declarator, const std::string &sigil);
+using model::withConst;
+using model::withIndirection;
 
 } // namespace allele::writer

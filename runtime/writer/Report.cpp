@@ -55,14 +55,14 @@ void countFunctions(const model::Program &program, const sequence::Suite &suite,
   std::set<std::string> reached;
   for (const model::CallableId id : program.callables.ids()) {
     const model::LinkedCallable &callable = program.callables[id];
-    if (!model::isSubjects(callable.kind))
+    // What the compiler or the plugin supplies has no body to test, and neither has a pure virtual method.
+    if (!model::isSet(callable.function) || model::isImplementationDetail(callable.name))
       continue;
     const std::string identity = (callable.symbol.empty() ? callable.key : callable.symbol) +
                                  (callable.isExternal ? "" : "@" + callable.file);
     if (callable.access == model::Access::Header || callable.access == model::Access::Source)
       api.try_emplace(identity, &callable);
-    if (called.contains(id) || (model::isSet(callable.function) &&
-                                covered.contains(program.functions[callable.function].goals.front())))
+    if (called.contains(id) || covered.contains(program.functions[callable.function].goals.front()))
       reached.insert(identity);
   }
   for (const auto &[identity, callable] : api)

@@ -101,16 +101,6 @@ Words unqualifiedIdentifiers(std::string_view code) {
   return identifiers;
 }
 
-std::string join(const std::vector<std::string> &parts, std::string_view separator) {
-  std::string text;
-  for (const std::string &part : parts) {
-    if (&part != parts.data())
-      text += separator;
-    text += part;
-  }
-  return text;
-}
-
 std::string replaceAll(std::string text, std::string_view from, std::string_view to) {
   for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
     text.replace(at, from.size(), to);

@@ -1,6 +1,8 @@
 // Identifiers and the words that they are made of.
 #pragma once
 
+#include "runtime/model/Spelling.h"
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,7 +25,7 @@ Words scopesOf(std::string_view qualifiedName);
 /// The identifiers in source text that a local variable of the same name would hide.
 Words unqualifiedIdentifiers(std::string_view code);
 
-std::string join(const std::vector<std::string> &parts, std::string_view separator);
+using model::join;
 std::string replaceAll(std::string text, std::string_view from, std::string_view to);
 
 } // namespace allele::writer

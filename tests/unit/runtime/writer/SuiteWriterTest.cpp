@@ -3,7 +3,7 @@
 #include "runtime/os/Process.h"
 #include "runtime/os/TemporaryFolder.h"
 #include "runtime/writer/OutputFolder.h"
-#include "tests/unit/runtime/writer/Sketch.h"
+#include "tests/unit/Sketch.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

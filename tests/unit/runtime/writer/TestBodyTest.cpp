@@ -1,7 +1,7 @@
 #include "runtime/writer/TestBody.h"
 #include "runtime/writer/Condition.h"
 #include "runtime/writer/SourceText.h"
-#include "tests/unit/runtime/writer/Sketch.h"
+#include "tests/unit/Sketch.h"
 
 #include <gtest/gtest.h>
 

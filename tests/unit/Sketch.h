@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-namespace allele::writer {
+namespace allele {
 
 using model::CallableId;
 using model::CallableKind;
@@ -166,4 +166,4 @@ public:
   const TypeId string = pointer(character, true);
 };
 
-} // namespace allele::writer
+} // namespace allele
