@@ -3,6 +3,7 @@
 #include "runtime/app/SeedFiles.h"
 #include "runtime/contracts/RuleFile.h"
 #include "runtime/exec/Image.h"
+#include "runtime/model/Spelling.h"
 #include "runtime/os/Files.h"
 #include "runtime/os/Sandbox.h"
 #include "runtime/writer/SuiteWriter.h"
@@ -34,14 +35,17 @@ search::Settings searchSettingsOf(const options::Options &options) {
 }
 
 void warnOfUndefinedSymbols(const model::Program &program) {
-  std::string names;
+  std::set<std::string> names;
   for (const model::Import &import : program.undefined)
     if (std::ranges::count(program.helpers, import.symbol, &model::Helper::symbol) == 0)
-      names += ' ' + import.name;
-  if (!names.empty())
-    std::cerr << "allele: warning: code that uses these cannot be tested until a source or a library that "
-                 "defines them is added:"
-              << names << '\n';
+      names.insert(import.name);
+  constexpr std::size_t kMostNamed = 5;
+  std::vector<std::string> named(names.begin(), names.end());
+  named.resize(std::min(named.size(), kMostNamed));
+  if (!named.empty())
+    std::cerr << "allele: warning: nothing defines " << model::join(named)
+              << (names.size() > kMostNamed ? " and more" : "")
+              << ". Add the source or library that does, or what uses them stays untested\n";
 }
 
 void printSummary(const model::Program &program, const sequence::Suite &suite,

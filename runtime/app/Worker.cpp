@@ -13,7 +13,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Fuel ends any loop in the subject's own code within milliseconds. This is for the code that has no probes.
+/// A worker ends a test that loops within milliseconds. This is for one that blocks, or that it has been
+/// damaged by.
 constexpr auto kPatience = 4s;
 constexpr auto kPatienceAtStart = 30s;
 

@@ -115,7 +115,11 @@ public:
     });
   }
 
-  /// Whether the first thing done to a new object is to take from it or to end something, as its name has it.
+  /// Whether the call takes from its object, or ends something, as its name has it.
+  bool takes(NodeId call) const {
+    return isSet(call) && hasWord(bareNameOf(call), {"pop", "peek", "top", "front", "back", "end", "leave"});
+  }
+
   bool takesFromNewObject() const {
     return any([&](NodeId object) {
       const auto first = std::ranges::find_if(test_.steps, [&](NodeId step) {
@@ -124,24 +128,29 @@ public:
       if (!isCall(object) || callableOf(object).kind != CallableKind::Constructor ||
           first == test_.steps.end())
         return false;
-      const std::string &name = callableOf(*first).name;
-      return hasWord(std::string_view(name).substr(name.rfind(':') + 1),
-                     {"pop", "peek", "top", "front", "back", "end", "leave"});
+      return takes(*first);
     });
   }
 
-  /// Whether the test gives the code nothing to go on but its globals, and has not called what sets those up.
-  bool skipsGlobalInitializer() const {
-    const auto isInitializer = [](const model::Callable &callable) {
-      return callable.kind == CallableKind::Function && callable.parameters.empty() &&
-             hasWordEndingIn(callable.name, {"init"});
-    };
-    const bool passesValues = any([&](NodeId id) {
-      return test_[id].bits != 0 || (test_[id].kind == NodeKind::Buffer &&
-                                     test_.bytes(id).find_first_not_of('\0') != std::string_view::npos);
+  /// Whether a method with no branch at all, and so with no check, is given a position or an amount.
+  bool indexesBlindly() const {
+    return any([&](NodeId id) {
+      if (!isCall(id) || callableOf(id).kind != CallableKind::Method || !isSet(callableOf(id).function) ||
+          hasWord(bareNameOf(id), {"set"}))
+        return false;
+      const auto isIndex = [&](const model::Slot &parameter) {
+        return program_.types[parameter.type].kind == TypeKind::Integer &&
+               hasWord(parameter.name, {"i", "idx", "index", "pos", "offset", "count"});
+      };
+      return std::ranges::any_of(callableOf(id).parameters, isIndex) &&
+             std::ranges::count(program_.functions[callableOf(id).function].outcomes,
+                                model::OutcomeKind::Branch, &model::Outcome::kind) == 0;
     });
-    return !passesValues && std::ranges::any_of(program_.callables, isInitializer) &&
-           !any([&](NodeId id) { return isCall(id) && isInitializer(callableOf(id)); });
+  }
+
+  bool skipsGlobalInitializer() const {
+    return std::ranges::any_of(program_.callables, isGlobalInitializer) &&
+           !any([&](NodeId id) { return isCall(id) && isGlobalInitializer(callableOf(id)); });
   }
 
   bool passesUntypedMemory() const {
@@ -157,7 +166,11 @@ private:
   }
 
   bool isCall(NodeId id) const { return test_[id].kind == NodeKind::Call; }
-  const model::Callable &callableOf(NodeId id) const { return program_.callables[test_[id].callable]; }
+  const model::LinkedCallable &callableOf(NodeId id) const { return program_.callables[test_[id].callable]; }
+  std::string_view bareNameOf(NodeId call) const {
+    const std::string_view name = callableOf(call).name;
+    return name.substr(name.rfind(':') + 1);
+  }
   TypeKind kindOf(const sequence::Referent &referent) const {
     return referent.isPointer ? TypeKind::Pointer : program_.types[referent.type].kind;
   }
@@ -193,6 +206,12 @@ private:
 
 } // namespace
 
+bool isGlobalInitializer(const model::LinkedCallable &callable) {
+  return callable.kind == CallableKind::Function && callable.access <= model::Access::Source &&
+         callable.parameters.empty() && hasWordEndingIn(callable.name, {"init"}) &&
+         !soundsLikeRelease(callable);
+}
+
 std::string_view findBrokenRule(const model::Program &program, const Contracts &contracts,
                                 const sequence::Test &test, const sequence::Failure &failure) {
   const Inspection calls(program, contracts, test);
@@ -210,7 +229,9 @@ std::string_view findBrokenRule(const model::Program &program, const Contracts &
     return "a struct must be initialised once, before it is used";
   if (calls.skipsGlobalInitializer())
     return "the library must be initialised before it is used";
-  if (calls.takesFromNewObject())
+  if (calls.indexesBlindly() && failure.kind != "invalid-division" && group != FailureClass::Leak)
+    return "a position or an amount that a method never checks must be in range";
+  if (calls.takesFromNewObject() || (failure.kind == "library-assertion" && calls.takes(test.steps.back())))
     return "there must be something to take, or to end";
   if (calls.passesUnlistedEnumerator())
     return "an enum must hold one of its enumerators";

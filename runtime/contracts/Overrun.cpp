@@ -51,7 +51,8 @@ public:
                           sequence::referentOf(program_, test_[use->holder], use->operand).isConst;
     if ((rules.hasExtent() || isString) && numbers.empty() && isExtentHonest(*use))
       return std::nullopt;
-    if (const std::optional<std::size_t> size = findMinimum(*use); size && !rules.hasExtent())
+    if (const std::optional<std::size_t> size = findMinimum(*use);
+        size && (!rules.hasExtent() || !isExtentHonest(*use)))
       return learn(RuleKind::MinElements, *use, static_cast<std::int64_t>(*size));
     return "an array must be as long as the call needs";
   }
@@ -96,7 +97,9 @@ private:
   bool isExtentHonest(Use use) const {
     const std::optional<std::uint32_t> counter = contracts_.of(test_[use.holder])[use.operand].countedBy;
     const NodeId length = counter ? test_.operands(use.holder)[*counter] : model::kNo<NodeId>;
-    return !isSet(length) || test_[length].bits <= sequence::elementCount(program_, test_, failure_.variable);
+    return !isSet(length) ||
+           (test_[length].kind == NodeKind::Scalar &&
+            test_[length].bits <= sequence::elementCount(program_, test_, failure_.variable));
   }
 
   bool overruns(Use use, std::size_t size, std::optional<std::uint32_t> number, std::size_t value) {

@@ -70,7 +70,7 @@ std::optional<Finding> Triage::examine(const Test &test, const Failure &seen) {
       kMinimizingTrials);
   minimizer.minimize();
 
-  const Completion completion = cleanup_.complete(minimizer.result());
+  const Completion completion = cleanup_.complete(initializedIfAlike(minimizer.result(), like));
   if (completion.verdict != Verdict::Failed || !isSamePlace(completion.failure, like))
     return std::nullopt;
   Finding finding{.kind = std::string(like.kind),
@@ -90,6 +90,21 @@ std::optional<Failure> Triage::reproduce(const Test &test, const Failure &like) 
     return isAlike ? std::optional(outcome.failure) : std::nullopt;
   };
   return like.group == FailureClass::Leak ? ifAlike(cleanup_.complete(test)) : ifAlike(runner_.run(test));
+}
+
+/// If the library has an initialiser, only a failure that comes after it can be a fault.
+Test Triage::initializedIfAlike(const Test &test, const Failure &like) {
+  for (const model::CallableId id : program_.callables.ids()) {
+    if (!isGlobalInitializer(program_.callables[id]) || !sequence::isVisible(program_, test.home, id))
+      continue;
+    if (std::ranges::count(test.nodes, id, &sequence::Node::callable) != 0)
+      break;
+    Test initialized = test;
+    initialized.steps.insert(initialized.steps.begin(), addCall(program_, initialized, id, {}));
+    if (reproduce(initialized, like))
+      return initialized;
+  }
+  return test;
 }
 
 std::string Triage::blame(const Test &test, const Failure &failure) {

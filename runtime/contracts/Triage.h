@@ -33,6 +33,7 @@ private:
   };
 
   std::optional<sequence::Failure> reproduce(const sequence::Test &test, const sequence::Failure &like);
+  sequence::Test initializedIfAlike(const sequence::Test &test, const sequence::Failure &like);
   std::string blame(const sequence::Test &test, const sequence::Failure &failure);
   void learnNonNull(const sequence::Test &test, const sequence::Failure &failure);
   bool hasUncheckedNumber(const sequence::Test &test);
@@ -44,6 +45,9 @@ private:
   sequence::Runner &runner_;
   std::map<std::uint64_t, Place> places_;
 };
+
+/// Whether it looks like the call that a library wants before any other.
+bool isGlobalInitializer(const model::LinkedCallable &callable);
 
 /// What the calls alone show to be wrong with a test that failed in this way; empty if nothing.
 /// The test must be normalised.

@@ -23,6 +23,7 @@ constexpr std::uint64_t kPerRun = 150;
 constexpr std::uint64_t kPerFuel = 5;
 constexpr std::uint64_t kPerSystemUse = 20'000;
 constexpr std::uint64_t kPerAbandonedRun = 1'000;
+constexpr std::uint64_t kPerStall = 12'000'000;
 
 struct Diagnosis {
   FailureClass group;
@@ -180,7 +181,7 @@ void Executor::judge(const probes::RunResult &result) {
   if (result.ending == Ending::Returned || (hasExited && model::isSet(evaluator_.currentCall())))
     return;
 
-  execution_.cost += kPerAbandonedRun;
+  execution_.cost += result.ending == Ending::Stalled ? kPerStall : kPerAbandonedRun;
   // What the link left undefined lies at address zero, and is no fault of the code that uses it.
   const bool usedUndefined =
       result.ending == Ending::NullDereference && result.address == 0 && !program_.undefined.empty();

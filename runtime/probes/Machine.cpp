@@ -58,6 +58,7 @@ void beginRun(const RunOptions &options) {
   current.options.isAudit = options.isAudit;
   current.options.allowsThreads = options.allowsThreads;
   current.result = {};
+  ++current.serial;
   current.allEffects = 0;
   // As the stock allocator fills, 0xbe makes a pointer that cannot be followed.
   __allele_fill = byVariation<std::uint8_t>(0xbe, 0x00, 0xff, varied(Aspect::Fill, 0xff));
@@ -166,6 +167,7 @@ void start(std::span<const AlleleUnit> units, const std::filesystem::path &scrat
   catchExits();
   [[clang::no_destroy]] static const SignalStack signalStack;
   handleCrashes();
+  watchForStalls();
   monitorSyscalls();
 
   const RunResult constructors = runConstructors(units);

@@ -18,6 +18,7 @@ enum class Ending : std::uint8_t {
   Exited,        // exit() or _exit(), with `status`
   Aborted,       // abort(), a failed assert(), std::terminate, or a signal raised on purpose
   OutOfFuel,     // also: slept, or printed, more than a test should
+  Stalled,       // looped in code that has no probes
   OutOfMemory,   // asked for more than a test should
   StackOverflow, //
   Forbidden,     // tried to reach outside its scratch folder or its process; `detail` says how

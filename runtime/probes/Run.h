@@ -39,6 +39,7 @@ inline constexpr Range kTestStack = {0x6100'0000'0000, 0x6100'0000'0000 + (2 << 
 struct RunState {
   RunOptions options;
   RunResult result;
+  std::uint64_t serial = 0;
   std::uint16_t allEffects = 0; // unlike those of `result`, beyond the caller's reach
   std::atomic<bool> isActive = false;
   bool hasThreads = false;

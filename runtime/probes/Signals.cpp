@@ -7,6 +7,8 @@
 #include "runtime/probes/Snapshot.h"
 
 #include <sys/mman.h>
+#include <sys/time.h>
+#include <utility>
 
 namespace allele::probes {
 namespace {
@@ -45,7 +47,28 @@ void onCrash(int signal, siginfo_t *info, void *context) {
   endRun(Ending::Aborted, signal == SIGABRT ? "abort" : "trap", fault);
 }
 
+/// Code without probes, such as the C++ library's, burns no fuel. It is stuck if none has burnt for some
+/// ticks. A run with more fuel may make longer calls, and so gets more ticks.
+void onTick(int, siginfo_t *, void *context) {
+  constexpr std::int64_t kFuelPerTick = 50'000;
+  static constinit std::pair<std::uint64_t, std::int64_t> progress;
+  static constinit std::int64_t idleTicks = 0;
+  const std::pair now(current.serial, __allele_fuel);
+  idleTicks = std::exchange(progress, now) == now ? idleTicks + 1 : 0;
+  if (!current.isActive || !thisThread.isSubject || idleTicks < 2 + current.options.fuel / kFuelPerTick)
+    return;
+  noteInterruption(*static_cast<const ucontext_t *>(context));
+  endRun(Ending::Stalled, "", static_cast<const ucontext_t *>(context));
+}
+
 } // namespace
+
+void watchForStalls() {
+  handleSignal(SIGVTALRM, onTick);
+  constexpr timeval kTick = {.tv_usec = 4000};
+  const itimerval timer = {kTick, kTick};
+  ::setitimer(ITIMER_VIRTUAL, &timer, nullptr);
+}
 
 void noteInterruption(const ucontext_t &context) {
   const auto stackPointer = static_cast<std::uintptr_t>(context.uc_mcontext.gregs[REG_RSP]);

@@ -1,4 +1,4 @@
-// Turns the signals of a crash into the ending of a run.
+// Turns the signals of a crash, or of a stall, into the ending of a run.
 #pragma once
 
 #include <ucontext.h>
@@ -6,6 +6,8 @@
 namespace allele::probes {
 
 void handleCrashes();
+/// Starts a timer on the process's own CPU time.
+void watchForStalls();
 /// For a handler that may end the run: sets ThreadState::interruptedAt.
 void noteInterruption(const ucontext_t &context);
 

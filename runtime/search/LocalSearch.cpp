@@ -15,8 +15,8 @@ constexpr std::size_t kMostElements = 8;
 
 } // namespace
 
-LocalSearch::LocalSearch(const model::Program &program, Judge &judge, Random &random)
-    : program_(program), judge_(judge), random_(random) {}
+LocalSearch::LocalSearch(const model::Program &program, Judge &judge, Mender &mender, Random &random)
+    : program_(program), judge_(judge), mender_(mender), random_(random) {}
 
 bool LocalSearch::isDone() const {
   return trialsLeft_ == 0 || !judge_.frontier().isOpen(*objective_);
@@ -60,7 +60,11 @@ std::uint64_t LocalSearch::measure(Variable variable, Integer step) {
   sequence::setScalarAt(program_, candidate_, variable.node, variable.element, fromOrdinal(type, moved));
   candidate_[variable.node].isPromising = true;
   anatomy_->follow(program_, candidate_, variable.node);
-  const std::uint64_t distance = judge_.attempt(candidate_, objective_->site);
+  std::uint64_t distance = mends_ == true ? Judge::kUnreached : judge_.attempt(candidate_, objective_->site);
+  if (distance == Judge::kUnreached && mends_ != false) {
+    distance = mender_.restore(candidate_, *anatomy_, objective_->site, variable.node);
+    mends_ = mends_.value_or(distance != Judge::kUnreached);
+  }
   if (distance < distance_) {
     distance_ = distance;
     std::swap(best_, candidate_);
@@ -73,6 +77,7 @@ void LocalSearch::optimize(Variable variable) {
   const bool isReal = type.kind == TypeKind::Floating;
   const unsigned width = std::min<unsigned>(8 * type.size, isReal ? 64 : 126);
 
+  mends_.reset();
   // Division and shifts make plateaus, so look ever farther for a slope.
   Integer step = 0;
   long double slope = 0;

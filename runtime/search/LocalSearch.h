@@ -2,13 +2,13 @@
 // (1990), with a secant step first, which solves a linear condition at once.
 #pragma once
 
-#include "runtime/search/Judge.h"
+#include "runtime/search/Mender.h"
 
 namespace allele::search {
 
 class LocalSearch {
 public:
-  LocalSearch(const model::Program &program, Judge &judge, Random &random);
+  LocalSearch(const model::Program &program, Judge &judge, Mender &mender, Random &random);
 
   /// Works from `start`, whose distance at the objective's site is `distance`, for `trials` executions at
   /// most. What it finds reaches the frontier through the judge.
@@ -27,6 +27,7 @@ private:
 
   const model::Program &program_;
   Judge &judge_;
+  Mender &mender_;
   Random &random_;
 
   const Objective *objective_ = nullptr;
@@ -35,6 +36,8 @@ private:
   sequence::Test candidate_;
   std::uint64_t distance_ = 0;
   std::size_t trialsLeft_ = 0;
+  /// Whether a move of the current variable that loses the site is followed through; unknown until one does.
+  std::optional<bool> mends_;
   std::vector<Variable> variables_;
 };
 

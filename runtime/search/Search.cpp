@@ -16,14 +16,6 @@ constexpr std::uint64_t kShortestTurn = 12;
 constexpr std::uint64_t kLongestTurn = 192;
 constexpr std::uint64_t kTurnsBetweenReopenings = 512;
 constexpr std::size_t kLocalSearchTrials = 256;
-constexpr std::size_t kMostChases = 24;
-
-bool isUnmet(const model::Program &program, const Comparison &comparison) {
-  if (comparison.kind == ComparisonKind::Bytes)
-    return comparison.lhsBytes() != comparison.rhsBytes();
-  return comparison.kind == ComparisonKind::Integer && program.sites[comparison.site].isEquality &&
-         comparison.lhs[0] != comparison.rhs[0];
-}
 
 } // namespace
 
@@ -38,7 +30,7 @@ Search::Search(const model::Program &program, contracts::Contracts &contracts, s
     : program_(program), contracts_(contracts), runner_(runner), isRandom_(settings.isRandom),
       random_(settings.seed), calls_(program), seeds_(program, calls_),
       judge_(program, contracts, runner, seeds_, settings.criteria), copier_(program, random_),
-      localSearch_(program, judge_, random_) {
+      mender_(program, judge_, random_), localSearch_(program, judge_, mender_, random_) {
   for (const std::string &sample : settings.samples)
     seeds_.addSample(sample);
   for (const std::string &token : settings.tokens)
@@ -217,7 +209,7 @@ void Search::breed(Objective *objective, std::uint64_t distance) {
     if (!vary(objective))
       continue;
     if (!comparisons_.empty() && random_.oneIn(objective ? 16 : 48)) {
-      chase(site);
+      mender_.chase(child_, tools_->mutator.anatomy(), site);
     } else if (judge_.attempt(child_, site) == distance && objective &&
                objective->fitness == Fitness{0, distance} && distance != Judge::kUnreached &&
                child_.steps.size() <= parent_.steps.size() + random_.oneIn(8) &&
@@ -295,37 +287,6 @@ void Search::tryEveryPatch(const Objective &objective) {
       copier_.apply(child_, anatomy, patch);
       judge_.attempt(child_, objective.site);
     }
-  }
-}
-
-/// Follows a change through: mends the equality that it made fail, then the next. That repairs a checksum,
-/// keeps related arguments related, and spells out a keyword that is matched a byte at a time.
-void Search::chase(SiteId site) {
-  constexpr std::size_t kLookBack = 6;
-  std::optional<Patch> previous;
-  for (std::size_t round = 0; round < kMostChases && runner_.executions() < executionLimit_; ++round) {
-    judge_.trace(child_, site);
-    const std::span<const Comparison> comparisons = judge_.comparisons();
-    std::optional<Patch> next;
-    const std::size_t skipped = random_.oneIn(4) ? random_.below(kLookBack) : 0;
-    for (const Comparison &comparison :
-         comparisons | std::views::reverse | std::views::drop(skipped) | std::views::take(kLookBack)) {
-      if (next || !isUnmet(program_, comparison))
-        continue;
-      const std::span<const Patch> patches =
-          copier_.findPatches(child_, tools_->mutator.anatomy(), comparison);
-      const auto following = std::ranges::find_if(patches, [&](const Patch &patch) {
-        return previous && patch.node == previous->node && patch.offset == previous->offset + previous->size;
-      });
-      if (!patches.empty())
-        next = following != patches.end() ? *following : random_.pick(patches);
-    }
-    const bool isSpelling =
-        next && previous && next->node == previous->node && next->offset > previous->offset;
-    if (!next || (round >= 3 && !isSpelling))
-      return;
-    copier_.apply(child_, tools_->mutator.anatomy(), *next);
-    previous = next;
   }
 }
 

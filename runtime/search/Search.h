@@ -56,7 +56,6 @@ private:
   std::optional<Patch> pickPatch(const sequence::Comparison &comparison);
   const sequence::Comparison *pickComparison(const Objective *objective);
   std::int64_t pickCase(model::SiteId site);
-  void chase(model::SiteId site);
   const std::vector<model::CallableId> &entryPointsOf(const Objective &objective);
   void limitOffspring(std::uint64_t parentCost);
   bool mayGoOn() const;
@@ -70,6 +69,7 @@ private:
   Seeds seeds_;
   Judge judge_;
   OperandCopier copier_;
+  Mender mender_;
   LocalSearch localSearch_;
   std::vector<model::VertexId> ranking_;
   std::optional<Tools> tools_;

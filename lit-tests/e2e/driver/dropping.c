@@ -1,4 +1,4 @@
-// The search runs this file optimised and verification does not, so the two see different code.
+// Verification compiles this file with the stock sanitizers and the search does not, so the two see different code.
 //
 // RUN: rm -rf %t && allele gen --executions 5000 --jobs 1 --out %t/suite %s | FileCheck %s --check-prefix=SUMMARY
 // SUMMARY: 1 fault
@@ -20,7 +20,7 @@
 // RUN: echo "int other(void) { return 1; }" > %t/other.c
 // RUN: allele gen --executions 100 --out %t/suite %t/other.c
 
-#ifdef __OPTIMIZE__
+#if !__has_feature(address_sanitizer)
 #define SEARCHING 1
 #else
 #define SEARCHING 0

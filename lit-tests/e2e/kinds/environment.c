@@ -8,7 +8,7 @@
 // CHECK-DAG: allele_fail_allocation(2)
 // CHECK-DAG: verbosity = 4
 // CHECK-DAG: EXPECT_OUTPUT("loud\n")
-// CHECK-DAG: script_read_sensor(
+// CHECK-DAG: script_stub_read_sensor(results
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -5,7 +5,7 @@
 // RUN: FileCheck %s --check-prefix=RULES < %t/rules.txt
 // SUM: branches 100%{{.*}} 0 faults
 // CHECK-DAG: tree_free(
-// CHECK-DAG: free(label
+// CHECK-DAG: {{^ *}}free(
 // RULES-DAG: tree handle
 // RULES-DAG: tree_label released-by free
 // RULES-DAG: tree_new released-by tree_free

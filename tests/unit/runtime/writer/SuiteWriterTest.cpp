@@ -294,7 +294,10 @@ TEST_F(WrittenSuite, KeepsASourceFromClashingWithAHeaderThatItLacks) {
 
 TEST_F(WrittenSuite, ReportsCoverageAndTheLinesOfEachTest) {
   const CallableId shout = function("shout", integer, {{"status", integer}});
-  function("unused", integer, {});
+  const CallableId unused = function("unused", integer, {});
+  function("bodiless", integer, {});
+  program.callables[shout].function = program.callables[unused].function = {};
+  program.functions.rows[0].goals = {model::GoalId{0}};
   model::LinkedFunction &code = program.functions.rows[0];
   for (const bool side : {true, false}) {
     program.goals.add({.kind = model::OutcomeKind::Branch, .function = {}, .outcome = side ? 0U : 1U});
