@@ -104,7 +104,11 @@ void reportFailedChecks(Module &module) {
     IRBuilder<> builder(trap);
     Value *check = builder.getInt32(analysis::checkOf(*trap));
     if (CmpInst *isLargeEnough = analysis::objectSizeTermOf(*trap)) {
-      Value *isNull = builder.CreateIsNull(cast<CallInst>(isLargeEnough->getOperand(0))->getArgOperand(0));
+      // A member of a null object lies a little way past null.
+      constexpr std::uint64_t kNullPageSize = 4096;
+      Value *address = builder.CreatePtrToInt(cast<CallInst>(isLargeEnough->getOperand(0))->getArgOperand(0),
+                                              builder.getInt64Ty());
+      Value *isNull = builder.CreateICmpULT(address, builder.getInt64(kNullPageSize));
       check = builder.CreateSelect(builder.CreateOr(isLargeEnough, isNull), check,
                                    builder.getInt32(AlleleCheckIndex));
     }

@@ -30,8 +30,9 @@ public:
       addStream(family);
     } else if (!family.empty()) {
       // An iterator that belongs to no container is good for nothing, and the rest are built from parts.
-      if (types_.facts(type_).isDefaultConstructible && !family.starts_with('_') &&
-          !mentions(family, {"iterator", "pair", "tuple", "duration", "complex"}))
+      // A default constructor that is a template, as a smart pointer's is, shows only when it is tried.
+      if ((types_.facts(type_).isDefaultConstructible || mentions(family, {"_ptr", "optional"})) &&
+          !family.starts_with('_') && !mentions(family, {"iterator", "pair", "tuple", "duration", "complex"}))
         construct({});
       addStandard(family);
     }

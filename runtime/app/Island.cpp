@@ -9,8 +9,10 @@ namespace {
 constexpr std::uint64_t kSecond = 1'000'000'000;
 constexpr std::uint64_t kBetweenReports = kSecond / 20;
 constexpr std::uint64_t kShortestStall = 2 * kSecond;
-/// A check that cannot fail never settles, so once all else has, faults get this long without a gain.
-constexpr std::uint64_t kFaultHunt = kSecond / 4;
+/// A check that cannot fail never settles. Once all else has, faults get this long without a gain, or this
+/// many tests.
+constexpr std::uint64_t kFaultHuntCost = 2 * kSecond;
+constexpr std::uint64_t kFaultHuntExecutions = 400'000;
 
 /// A subject that is done by then never waits for the ranker.
 constexpr std::uint64_t kExecutionsBeforeRanking = 20'000;
@@ -54,8 +56,11 @@ private:
   }
 
   bool isSettled() {
-    return search_.judge().frontier().isSettled() &&
-           (!plan_.settings.criteria.faults || runner_.totalCost() - lastGain() > kFaultHunt);
+    if (std::exchange(gainSeen_, lastGain()) != lastGain())
+      executionsAtGain_ = runner_.executions();
+    const bool hasHunted = runner_.totalCost() - lastGain() > kFaultHuntCost ||
+                           runner_.executions() - executionsAtGain_ > kFaultHuntExecutions;
+    return search_.judge().frontier().isSettled() && (hasHunted || !plan_.settings.criteria.faults);
   }
 
   void report(bool isLast) {
@@ -99,6 +104,8 @@ private:
   bool hasAsked_ = false;
   std::uint64_t nextReport_ = 0;
   std::uint64_t phaseStart_ = 0;
+  std::uint64_t gainSeen_ = 0;
+  std::uint64_t executionsAtGain_ = 0;
 };
 
 } // namespace

@@ -117,7 +117,8 @@ public:
 
   /// Whether the call takes from its object, or ends something, as its name has it.
   bool takes(NodeId call) const {
-    return isSet(call) && hasWord(bareNameOf(call), {"pop", "peek", "top", "front", "back", "end", "leave"});
+    return isSet(call) &&
+           hasWord(bareNameOf(call), {"pop", "peek", "top", "front", "back", "end", "close", "leave"});
   }
 
   bool takesFromNewObject() const {

@@ -21,7 +21,8 @@ constexpr std::uint64_t kFuel = 1'000'000;
 // Costs, in the rough nanoseconds of Execution::cost.
 constexpr std::uint64_t kPerRun = 150;
 constexpr std::uint64_t kPerFuel = 5;
-constexpr std::uint64_t kPerSystemUse = 20'000;
+constexpr std::uint64_t kPerSystemUse = 5'000;
+constexpr std::uint64_t kPerFileUse = 20'000;
 constexpr std::uint64_t kPerAbandonedRun = 1'000;
 constexpr std::uint64_t kPerStall = 12'000'000;
 
@@ -176,7 +177,8 @@ void Executor::judge(const probes::RunResult &result) {
                         .allocated = (result.effects & probes::CalledMalloc) != 0,
                         .startedThread = result.ending == Ending::StartedThread};
   execution_.cost = kPerRun + execution_.counters.size() / 16 + evaluator_.overhead() +
-                    kPerFuel * result.fuelUsed + ((result.effects & kSystemUse) != 0 ? kPerSystemUse : 0);
+                    kPerFuel * result.fuelUsed + ((result.effects & kSystemUse) != 0 ? kPerSystemUse : 0) +
+                    (execution_.effects.usedFiles ? kPerFileUse : 0);
   execution_.verdict = Verdict::Passed;
   if (result.ending == Ending::Returned || (hasExited && model::isSet(evaluator_.currentCall())))
     return;

@@ -119,18 +119,19 @@ std::optional<sequence::ObservedTest> Assertions::observe(const Test &test, std:
   for (const Test *candidate : {static_cast<const Test *>(&inspected), &test}) {
     sequence::ObservedTest observed{.test = normalized(*candidate), .purpose = ordered};
     observed.focus = observed.test.steps[focus];
-    if (replay(observed) && std::ranges::includes(observed.covered, purpose))
-      return observed;
+    if (auto replayed = replay(std::move(observed));
+        replayed && std::ranges::includes(replayed->covered, purpose))
+      return replayed;
   }
   return std::nullopt;
 }
 
-bool Assertions::replay(sequence::ObservedTest &observed) {
+std::optional<sequence::ObservedTest> Assertions::replay(sequence::ObservedTest observed) {
   const Test &test = observed.test;
   for (std::uint32_t variation = 0, last = kReplays; variation <= last; ++variation) {
     const Execution &execution = runner_.run(test, Depth::Observe, variation);
     if (execution.verdict != Verdict::Passed || execution.calls != test.steps)
-      return false;
+      return std::nullopt;
     if (variation == 0) {
       observed.calls = execution.records;
       observed.covered = coveredGoals(program_, execution);
@@ -146,7 +147,7 @@ bool Assertions::replay(sequence::ObservedTest &observed) {
       CallRecord &kept = observed.calls[position];
       const CallRecord &now = execution.records[position];
       if (kept.threw != now.threw || kept.exception != now.exception || kept.exitStatus != now.exitStatus)
-        return false;
+        return std::nullopt;
       // A call that draws on chance may only seem stable, however often it is replayed.
       std::erase_if(kept.observations, [&](const Observation &observation) {
         return std::ranges::count(now.observations, observation) == 0 ||
@@ -160,7 +161,7 @@ bool Assertions::replay(sequence::ObservedTest &observed) {
     observed.needsIsolation |= kind == CallableKind::Script || kind == CallableKind::GlobalSetter ||
                                kind == CallableKind::Environment;
   }
-  return true;
+  return observed;
 }
 
 std::vector<Assertions::Inspection> Assertions::inspectionsOf(const Test &test, NodeId object) const {

@@ -16,6 +16,10 @@ public:
   std::optional<sequence::ObservedTest> observe(const sequence::Test &test,
                                                 std::span<const model::GoalId> purpose);
 
+  /// Fills in what holds in every replay of `observed.test`. Nothing if it does not pass in the same way each
+  /// time.
+  std::optional<sequence::ObservedTest> replay(sequence::ObservedTest observed);
+
   /// The position of the step that covers the most of `purpose` first, in the latest run, which was an
   /// observation.
   static std::size_t findFocus(const model::Program &program, const sequence::Test &test,
@@ -33,7 +37,6 @@ private:
   std::optional<sequence::Observation> look(const sequence::Test &test, Inspection inspection,
                                             std::size_t position);
   void insert(sequence::Test &test, Inspection inspection, std::size_t position) const;
-  bool replay(sequence::ObservedTest &observed);
 
   const model::Program &program_;
   sequence::Runner &runner_;

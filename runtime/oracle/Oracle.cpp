@@ -80,21 +80,32 @@ bool Oracle::minimize(Draft &draft, std::uint64_t costBudget) {
       },
       trials);
   minimizer.minimize();
-  draft.witness.test = minimizer.result();
-  draft.witness.covered = coveredGoals(program_, runner_.run(draft.witness.test, Depth::Audit));
-  return true;
+  // If a replay shows that minimising went too far, the test stays as it was.
+  for (const Test *test : {&minimizer.result(), static_cast<const Test *>(&draft.witness.test)})
+    if (std::vector<GoalId> covered = stableGoalsOf(*test); std::ranges::includes(covered, draft.purpose)) {
+      draft.witness = {*test, std::move(covered)};
+      return true;
+    }
+  return false;
+}
+
+/// None if the test does not pass every time.
+std::vector<GoalId> Oracle::stableGoalsOf(const Test &test) {
+  const std::optional<sequence::ObservedTest> observed = assertions_.replay({.test = test});
+  return observed ? observed->covered : std::vector<GoalId>();
 }
 
 /// Calls that have nothing to do with each other read better as tests of their own.
 std::vector<Oracle::Draft> Oracle::split(Draft draft) {
   std::vector<Draft> parts;
   std::vector<GoalId> missing = draft.purpose;
-  for (Test &part : splitApart(draft.witness.test)) {
-    const Execution &execution = runner_.run(part, Depth::Audit, 1);
-    if (execution.verdict != Verdict::Passed || execution.calls != part.steps)
-      return {std::move(draft)};
-    std::erase_if(missing, [&](GoalId goal) { return covers(program_, execution, goal); });
-    parts.push_back({draft.origin, {std::move(part), coveredGoals(program_, execution)}, {}});
+  std::vector<Test> tests = splitApart(draft.witness.test);
+  if (tests.size() == 1)
+    return {std::move(draft)};
+  for (Test &part : tests) {
+    std::vector<GoalId> covered = stableGoalsOf(part);
+    std::erase_if(missing, [&](GoalId goal) { return std::ranges::binary_search(covered, goal); });
+    parts.push_back({draft.origin, {std::move(part), std::move(covered)}, {}});
   }
   return missing.empty() ? parts : std::vector{std::move(draft)};
 }

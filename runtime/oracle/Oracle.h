@@ -28,6 +28,7 @@ private:
   };
 
   bool minimize(Draft &draft, std::uint64_t costBudget);
+  std::vector<model::GoalId> stableGoalsOf(const sequence::Test &test);
   std::vector<Draft> split(Draft draft);
   void dropRedundant(std::vector<Draft> &drafts, const std::vector<bool> &wanted) const;
   void mergeShortTests(std::vector<Draft> &drafts);

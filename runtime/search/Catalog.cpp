@@ -29,6 +29,7 @@ Catalog::Catalog(const model::Program &program, const contracts::Contracts &cont
   producers_.rows.resize(program.types.size());
   consumers_.rows.resize(program.types.size());
   changers_.rows.resize(program.types.size());
+  arraySetters_.rows.resize(program.types.size());
   findDepths(false);
   findDepths(true);
   for (const CallableId id : program.callables.ids())
@@ -122,6 +123,9 @@ void Catalog::addUses(CallableId id) {
     environment_.emplace(callable.name, id);
   if (callable.kind == CallableKind::GlobalSetter || isScript)
     settings_.push_back(id);
+  if (callable.kind == CallableKind::FieldSetter &&
+      std::ranges::any_of(contracts_.of(id), &contracts::OperandRules::hasExtent))
+    arraySetters_[callable.parameters[0].type].push_back(id);
   if (isSubjects(callable.kind)) {
     actions_.push_back(id);
     std::vector<CallableId> &siblings = bySignature_[signatureOf(id)];

@@ -40,6 +40,10 @@ public:
   const std::vector<Consumer> &consumersOf(model::TypeId type) const { return consumers_[type]; }
   /// Those that take it first, and may change it. Assignments come first.
   const std::vector<Consumer> &changersOf(model::TypeId type) const { return changers_[type]; }
+  /// The setters of its fields that take an array and its length.
+  const std::vector<model::CallableId> &arraySettersOf(model::TypeId type) const {
+    return arraySetters_[type];
+  }
   /// The actions with the same parameter types, itself included.
   const std::vector<model::CallableId> &siblingsOf(model::CallableId callable) const;
   /// Whether a test may make one by filling in its fields.
@@ -65,6 +69,7 @@ private:
   model::Table<model::TypeId, std::vector<Producer>> producers_;
   model::Table<model::TypeId, std::vector<Consumer>> consumers_;
   model::Table<model::TypeId, std::vector<Consumer>> changers_;
+  model::Table<model::TypeId, std::vector<model::CallableId>> arraySetters_;
   std::vector<model::CallableId> actions_;
   std::vector<model::CallableId> settings_;
   std::map<std::vector<model::TypeId>, std::vector<model::CallableId>> bySignature_;

@@ -37,7 +37,6 @@ void Frontier::offer(const sequence::Test &test, const sequence::Execution &exec
     objective.closest.steps = execution.calls;
     objective.closest = normalized(objective.closest);
     objective.isFresh = true;
-    objective.effort -= objective.effort / 8;
   }
 }
 

@@ -386,6 +386,12 @@ NodeId Generator::makeStruct(const Want &want) {
           isInitializing || !catalog_.isUsable(initializer) ? kFailed : makeCall(initializer, zeroed, 0);
       isSet(call))
     prelude_.push_back(call);
+  // A struct that is initialised and then given arrays to work on, as a stream is, does little without them.
+  const bool getsArrays = !isInitializing && random_.percent(60);
+  for (const CallableId setter :
+       getsArrays ? std::span(catalog_.arraySettersOf(want.type)) : std::span<const CallableId>())
+    if (const NodeId call = makeCall(setter, zeroed, 0); isSet(call))
+      prelude_.push_back(call);
   return zeroed;
 }
 

@@ -16,8 +16,9 @@ using sequence::NodeKind;
 using sequence::Test;
 using sequence::Verdict;
 
-constexpr std::size_t kTrimmingTrials = 96;
-constexpr std::uint32_t kReplays = 2;
+constexpr std::size_t kTrimmingTrials = 2 * kMostCalls;
+constexpr std::uint64_t kTrimmingCost = 2'000'000;
+constexpr std::uint32_t kReplays = 4;
 constexpr std::uint32_t kReplaysUnderChance = 12;
 
 } // namespace
@@ -91,7 +92,8 @@ void Judge::discover(const Test &found, const Execution &execution) {
   const std::vector<Feature> features = population_.novelFeatures(execution.counters);
   const auto isNew = [&](const Feature &feature) { return !population_.firstAt(feature.counter); };
   const bool reachesNewCounter = std::ranges::any_of(features, isNew);
-  Test test = trim(contracts::withoutSkippedCalls(found, execution), features, reachesNewCounter);
+  Test test =
+      trim(contracts::withoutSkippedCalls(found, execution), features, reachesNewCounter, execution.cost);
 
   // The trimmed test may be novel in ways of its own, and its trace gives every objective a first distance.
   const Execution &traced = runner_.run(test, Depth::Trace);
@@ -114,7 +116,8 @@ void Judge::discover(const Test &found, const Execution &execution) {
       rejected_.push_back(feature.counter);
 }
 
-Test Judge::trim(const Test &test, std::span<const Feature> features, bool reachesNewCounter) {
+Test Judge::trim(const Test &test, std::span<const Feature> features, bool reachesNewCounter,
+                 std::uint64_t cost) {
   sequence::Minimizer minimizer(
       program_, test,
       [&](Test &candidate) {
@@ -125,7 +128,7 @@ Test Judge::trim(const Test &test, std::span<const Feature> features, bool reach
                  return execution.counters[indexOf(feature.counter)] >= feature.count;
                });
       },
-      kTrimmingTrials);
+      std::max(test.steps.size(), std::min<std::size_t>(kTrimmingCost / (cost + 1), kTrimmingTrials)));
   if (test.steps.size() > 1)
     minimizer.removeCalls();
   if (reachesNewCounter || test.bytePool.size() > 256)
@@ -169,7 +172,7 @@ void Judge::harvest(const Test &test) {
 
   const Execution &execution = runner_.run(test, Depth::Observe);
   for (const std::string &bytes : execution.produced)
-    seeds_.addSample(bytes);
+    seeds_.addOutput(bytes);
   for (const sequence::CallRecord &record : execution.records)
     for (const sequence::Observation &observation : record.observations)
       if (observation.kind == sequence::ValueKind::String || observation.kind == sequence::ValueKind::Text)

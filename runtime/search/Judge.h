@@ -50,7 +50,8 @@ private:
   std::uint64_t weigh(const sequence::Test &test, const sequence::Execution &execution, model::SiteId site);
   void noteStranded(const sequence::Test &test, const sequence::Execution &execution);
   void discover(const sequence::Test &test, const sequence::Execution &execution);
-  sequence::Test trim(const sequence::Test &test, std::span<const Feature> features, bool reachesNewCounter);
+  sequence::Test trim(const sequence::Test &test, std::span<const Feature> features, bool reachesNewCounter,
+                      std::uint64_t cost);
   void admit(const sequence::Test &test);
   bool keepStableGoals(Witness &witness, bool usesChance);
   void harvest(const sequence::Test &test);

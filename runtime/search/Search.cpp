@@ -1,5 +1,7 @@
 #include "runtime/search/Search.h"
 
+#include "runtime/sequence/Minimizer.h"
+
 #include <algorithm>
 
 namespace allele::search {
@@ -16,6 +18,7 @@ constexpr std::uint64_t kShortestTurn = 12;
 constexpr std::uint64_t kLongestTurn = 192;
 constexpr std::uint64_t kTurnsBetweenReopenings = 512;
 constexpr std::size_t kLocalSearchTrials = 256;
+constexpr std::uint64_t kLocalSearchCost = 1'000'000;
 
 } // namespace
 
@@ -125,25 +128,49 @@ void Search::pursue(Objective &objective) {
   const bool isFresh = std::exchange(objective.isFresh, false);
   // The closest test may be a dead end, where another that reaches the same branch is not.
   const bool startsAfresh = objective.closest.steps.empty() || (!isFresh && random_.oneIn(8));
+  const bool kicks = !isFresh && !startsAfresh && random_.oneIn(4);
+  if ((isFresh || kicks) && !startsAfresh)
+    trimClosest(objective);
+  const Fitness before = objective.fitness;
+  const bool hasClosest = !startsAfresh && !objective.closest.steps.empty();
   const std::uint64_t distance =
-      adopt(startsAfresh ? judge_.population().pickMate(random_) : objective.closest, &objective);
+      adopt(hasClosest ? objective.closest : judge_.population().pickMate(random_), &objective);
 
   if (distance != Judge::kUnreached && (isFresh || startsAfresh)) {
     tryEveryPatch(objective);
     descend(objective, parent_, distance);
-  } else if (distance != Judge::kUnreached && random_.oneIn(4)) {
+  } else if (distance != Judge::kUnreached && kicks) {
     kickAndDescend(objective);
   } else {
     breed(&objective, distance);
   }
+  if (objective.fitness < before)
+    objective.effort -= objective.effort / 8;
   judge_.frontier().focus(nullptr);
   objective.effort += runner_.totalCost() - costBefore + 1;
 }
 
+/// The distance is the least over all of a test's calls, so a call that it does not need hides changes to the
+/// rest.
+void Search::trimClosest(Objective &objective) {
+  if (objective.closest.steps.size() < 2 || objective.fitness.distance == Judge::kUnreached)
+    return;
+  const Fitness fitness = objective.fitness;
+  sequence::Minimizer minimizer(
+      program_, objective.closest,
+      [&](sequence::Test &candidate) {
+        return judge_.attempt(candidate, objective.site) <= fitness.distance;
+      },
+      kLongestTurn / 4);
+  if (minimizer.removeCalls() && objective.fitness == fitness && judge_.frontier().isOpen(objective))
+    objective.closest = minimizer.result();
+}
+
 void Search::descend(const Objective &objective, const sequence::Test &start, std::uint64_t distance) {
+  const std::uint64_t affordable =
+      std::clamp<std::uint64_t>(kLocalSearchCost / (judge_.tracedCost() + 1), 8, kLocalSearchTrials);
   const std::uint64_t left = executionLimit_ - std::min(executionLimit_, runner_.executions());
-  localSearch_.descend(objective, start, tools_->mutator.anatomy(), distance,
-                       std::min<std::uint64_t>(kLocalSearchTrials, left));
+  localSearch_.descend(objective, start, tools_->mutator.anatomy(), distance, std::min(affordable, left));
 }
 
 /// Iterated local search: the closest test is a local optimum, so descend from beside it.
@@ -281,7 +308,8 @@ void Search::tryEveryPatch(const Objective &objective) {
     const Comparison &comparison = comparisons_[round == 0 ? telling_.back() : random_.pick(telling_)];
     const std::int64_t wantedCase = comparison.kind == ComparisonKind::Switch ? pickCase(comparison.site) : 0;
     for (const Patch &patch : copier_.findPatches(parent_, anatomy, comparison, wantedCase)) {
-      if (!judge_.frontier().isOpen(objective) || runner_.executions() >= executionLimit_)
+      if (!judge_.frontier().isOpen(objective) || runner_.executions() >= executionLimit_ ||
+          runner_.totalCost() > costLimit_ + kLocalSearchCost)
         return;
       child_ = parent_;
       copier_.apply(child_, anatomy, patch);

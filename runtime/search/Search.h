@@ -47,6 +47,7 @@ private:
   void rescue();
   void explore();
   void pursue(Objective &objective);
+  void trimClosest(Objective &objective);
   void descend(const Objective &objective, const sequence::Test &start, std::uint64_t distance);
   void kickAndDescend(const Objective &objective);
   std::uint64_t adopt(const sequence::Test &parent, const Objective *objective);

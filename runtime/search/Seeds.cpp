@@ -69,7 +69,16 @@ void Seeds::addSample(std::string_view sample, model::CallableId callable) {
   samples_.emplace_back(sample);
 }
 
+void Seeds::addOutput(std::string_view output) {
+  const std::size_t index = samples_.size();
+  addSample(output);
+  if (samples_.size() > index)
+    outputs_.push_back(index);
+}
+
 std::string_view Seeds::pickSample(model::CallableId callable, Random &random) const {
+  if (!outputs_.empty() && random.oneIn(5))
+    return samples_[random.pick(outputs_)];
   if (model::isSet(callable) && !samplesOf_[callable].empty() && !random.oneIn(4))
     return samples_[random.pick(samplesOf_[callable])];
   return samples_.empty() ? std::string_view() : random.pick(samples_);

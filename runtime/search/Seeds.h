@@ -29,6 +29,8 @@ public:
   void addToken(std::string_view token);
   /// `callable` is the one that took it, if any.
   void addSample(std::string_view sample, model::CallableId callable = model::kNo<model::CallableId>);
+  /// What one call wrote is often what another reads, as with an encoder and its decoder.
+  void addOutput(std::string_view output);
   /// Empty if there is none yet.
   std::string_view pickSample(model::CallableId callable, Random &random) const;
 
@@ -51,6 +53,7 @@ private:
   std::unordered_set<std::string> known_;
   std::vector<std::string> samples_;
   model::Table<model::CallableId, std::vector<std::uint32_t>> samplesOf_;
+  std::vector<std::uint32_t> outputs_;
   std::vector<std::string_view> recentWords_;
   std::vector<std::string> fileNames_;
 };

@@ -36,7 +36,10 @@ public:
     items_.push_back(item);
     return *this;
   }
-  void use(std::unique_ptr<Discount> discount) { discount_ = std::move(discount); }
+  void use(std::unique_ptr<Discount> discount) {
+    if (discount)
+      discount_ = std::move(discount);
+  }
   const Item &first() const { return items_.empty() ? throw Empty() : items_[0]; }
   bool isFree() const { return discount_ && discount_->percent() == 100; }
   int find(std::string_view name) const { return name == "tea" ? 1 : 0; }
