@@ -99,7 +99,10 @@ void Supervisor::attend(std::size_t index) {
     receive(index, decode<Report>(*message));
   } else if (post.worker.channel().isEnded() || post.worker.isStuck()) {
     // Without a budget, workers that keep dying would never live long enough to stall.
-    if (isInterrupted || ++post.fruitlessStarts >= kMostFruitlessStarts)
+    const bool givesUp = ++post.fruitlessStarts >= kMostFruitlessStarts;
+    if (givesUp)
+      std::fputs("allele: warning: a worker keeps dying, and its search ends early\n", stderr);
+    if (givesUp || isInterrupted)
       post.worker.stop();
     else
       start(index);

@@ -6,6 +6,7 @@
 #include "runtime/os/Sandbox.h"
 
 #include <csignal>
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace allele::app {
@@ -28,6 +29,9 @@ struct Child {
 void work(const probes::RunResult &constructors, void *context) {
   const Child &child = *static_cast<Child *>(context);
   if (constructors.ending == probes::Ending::Returned) {
+    // What libc says as a damaged worker dies is of no use to anyone.
+    const os::Descriptor nowhere(open("/dev/null", O_WRONLY));
+    dup2(nowhere.number(), STDERR_FILENO);
     exec::Executor executor(child.program, child.gauges.executions);
     ForkingRunner runner(executor);
     child.job(runner, child.supervisor, child.gauges);

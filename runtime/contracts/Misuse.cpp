@@ -154,6 +154,49 @@ public:
            !any([&](NodeId id) { return isCall(id) && isGlobalInitializer(callableOf(id)); });
   }
 
+  /// Whether a handle is used after a call that may have changed the object that it came from.
+  bool usesStaleHandle() const {
+    return any([&](NodeId handle) {
+      if (!isCall(handle) || !isObject(handle) || !isHandle(handle) || test_[handle].size == 0)
+        return false;
+      const NodeId owner = test_.operands(handle)[0];
+      const auto change = std::ranges::find_if(test_.steps, [&](NodeId step) {
+        return step > handle && test_[step].size != 0 && test_.operands(step)[0] == owner &&
+               referentOf(program_, test_[step], 0).isWritable();
+      });
+      return isObject(owner) && std::any_of(change, test_.steps.end(), [&](NodeId step) {
+               return step != *change && std::ranges::count(test_.operands(step), handle) != 0;
+             });
+    });
+  }
+
+  /// Whether a struct goes to a call whose name suits another of its initialisers better than the one that it
+  /// had.
+  bool mixesFamilies() const {
+    return any([&](NodeId id) {
+      const auto used = std::ranges::find_if(test_.steps, [&](NodeId step) {
+        return test_[id].kind == NodeKind::Aggregate && initializes(step, id);
+      });
+      return used != test_.steps.end() && std::any_of(used, test_.steps.end(), [&](NodeId step) {
+               const std::string &name = callableOf(step).name;
+               return std::ranges::count(test_.operands(step), id) != 0 &&
+                      std::ranges::any_of(contracts_.initializersOf(test_[id].type),
+                                          [&](model::CallableId other) {
+                                            return commonPrefix(name, program_.callables[other].name) >
+                                                   commonPrefix(name, callableOf(*used).name);
+                                          });
+             });
+    });
+  }
+
+  /// Whether the test goes on after a call that may have failed for want of memory.
+  bool ignoresFailedAllocation() const {
+    const auto armed = std::ranges::find(test_.steps, "allele_fail_allocation",
+                                         [&](NodeId step) { return callableOf(step).name; });
+    return std::count_if(armed, test_.steps.end(),
+                         [&](NodeId step) { return isSubjects(callableOf(step).kind); }) > 1;
+  }
+
   bool passesUntypedMemory() const {
     return any([&](NodeId id) {
       return test_[id].kind == NodeKind::Buffer && program_.types[test_[id].type].kind == TypeKind::Void;
@@ -183,8 +226,14 @@ private:
     return kind == TypeKind::Object || kind == TypeKind::Struct;
   }
 
+  /// Whether it stands for something that lives elsewhere. A class that a method returns, and that has
+  /// nothing to destroy, is taken for such a view.
   bool isHandle(NodeId id) const {
-    return !isCall(id) || sequence::referentOf(program_, callableOf(id).result).isIndirect;
+    if (!isCall(id) || sequence::referentOf(program_, callableOf(id).result).isIndirect)
+      return true;
+    const model::Type &type = program_.types[test_[id].type];
+    return callableOf(id).kind == CallableKind::Method && type.kind == TypeKind::Object &&
+           !isSet(type.destructor);
   }
 
   bool initializes(NodeId step, NodeId aggregate) const {
@@ -226,8 +275,8 @@ std::string_view findBrokenRule(const model::Program &program, const Contracts &
     return "an internal function's callers may keep preconditions that the test does not";
   if (calls.callsAny({CallableKind::FieldSetter, CallableKind::GlobalSetter}))
     return "a field or a global that is set by hand must keep the code's invariants";
-  if (calls.skipsInitializer() || calls.initializesTwice())
-    return "a struct must be initialised once, before it is used";
+  if (calls.skipsInitializer() || calls.initializesTwice() || calls.mixesFamilies())
+    return "a struct must be initialised once, by the call that goes with its use";
   if (calls.skipsGlobalInitializer())
     return "the library must be initialised before it is used";
   if (calls.indexesBlindly() && failure.kind != "invalid-division" && group != FailureClass::Leak)
@@ -245,6 +294,10 @@ std::string_view findBrokenRule(const model::Program &program, const Contracts &
   if (group != FailureClass::Leak && calls.passesNull() &&
       (group == FailureClass::Null || group == FailureClass::Other))
     return "a pointer that the code follows must not be null";
+  if (calls.usesStaleHandle())
+    return "a handle must not be used once its owner has changed";
+  if (group != FailureClass::Leak && calls.ignoresFailedAllocation())
+    return "a call that reports failure must not be built on";
   if (calls.fillsStructByHand())
     return "the fields of a struct must agree with each other";
   if (calls.callsAny({CallableKind::Script}) && group != FailureClass::Leak)

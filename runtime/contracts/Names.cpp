@@ -33,4 +33,8 @@ bool hasWordEndingIn(std::string_view name, Words endings) {
   });
 }
 
+std::size_t commonPrefix(std::string_view first, std::string_view second) {
+  return std::ranges::mismatch(first, second).in1 - first.begin();
+}
+
 } // namespace allele::contracts

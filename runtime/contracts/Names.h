@@ -14,4 +14,7 @@ bool hasWord(std::string_view name, Words words);
 /// For words that C runs together, as in "buflen".
 bool hasWordEndingIn(std::string_view name, Words endings);
 
+/// Functions that belong together, as packInit and packEnd would, start alike.
+std::size_t commonPrefix(std::string_view first, std::string_view second);
+
 } // namespace allele::contracts

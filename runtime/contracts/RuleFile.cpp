@@ -228,7 +228,8 @@ std::string spellRule(const model::Program &program, const Rule &rule) {
 std::string printRules(const model::Program &program, const RuleFile &user, std::span<const Rule> all) {
   std::set<std::string> lines;
   for (const Rule &rule : all) {
-    const bool isSubjectsOwn = isSet(rule.type) ? !program.types[rule.type].definedIn.empty()
+    const bool isSubjectsOwn = isSet(rule.type) ? !program.types[rule.type].definedIn.empty() &&
+                                                      !program.types[rule.type].name.empty()
                                                 : isSubjects(program.callables[rule.callable].kind);
     if (rule.origin != Origin::User && isSubjectsOwn)
       lines.insert(spellRule(program, rule) + "  # from " +

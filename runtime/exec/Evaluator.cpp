@@ -88,6 +88,7 @@ void Evaluator::execute() {
     evaluate(step);
   for (const NodeId id : toDestroy_ | std::views::reverse) {
     void *object = values_[id].object;
+    values_[id].state = State::Dead;
     signatures_[program_.types[(*test_)[id].type].destructor].thunk(&object, nullptr);
   }
 }

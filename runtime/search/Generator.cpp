@@ -1,5 +1,6 @@
 #include "runtime/search/Generator.h"
 
+#include "runtime/contracts/Names.h"
 #include "runtime/search/Numbers.h"
 #include "runtime/sequence/Editing.h"
 
@@ -149,12 +150,24 @@ NodeId Generator::make(const Want &want) {
   }
 }
 
+/// A `void *` that the subject hands out under a name of its own, or one that has turned out to have an
+/// inside.
+bool Generator::isUntypedHandle(const Want &want) const {
+  return want.slot && std::ranges::any_of(catalog_.producersOf(want.type), [&](const Producer &producer) {
+           const std::string &returned = program_.callables[producer.callable].result.declarator;
+           return want.rules->minElements != 0 ||
+                  (returned == want.slot->declarator && !returned.starts_with("void "));
+         });
+}
+
 NodeId Generator::makePointee(const Want &want) {
   const model::Type &type = program_.types[want.type];
   const bool isArray = want.rules->hasExtent() || want.rules->indexedBy || want.rules->isNullTerminated;
   const std::size_t count = std::max<std::size_t>(want.rules->minElements, isArray ? random_.below(5) : 1);
   switch (type.kind) {
   case TypeKind::Void:
+    if (!isArray && isUntypedHandle(want))
+      return makeObject(want);
     if (const NodeId made = isArray || !random_.oneIn(4) ? kFailed : makeObject(want); isSet(made))
       return made;
     return makeBuffer(want, want.type);
@@ -381,7 +394,15 @@ NodeId Generator::makeStruct(const Want &want) {
   operandStack_.resize(base + count, kNo<NodeId>);
   const NodeId zeroed = test_->add(node, std::span(operandStack_).subspan(base));
   operandStack_.resize(base);
-  const CallableId initializer = random_.pick(initializers);
+  const auto kinship = [&](CallableId id) {
+    return isSet(callable_)
+               ? contracts::commonPrefix(program_.callables[id].name, program_.callables[callable_].name)
+               : 0;
+  };
+  CallableId initializer = random_.pick(initializers);
+  for (std::size_t rivals = 2 * initializers.size(); rivals > 0; --rivals)
+    if (const CallableId rival = random_.pick(initializers); kinship(rival) > kinship(initializer))
+      initializer = rival;
   if (const NodeId call =
           isInitializing || !catalog_.isUsable(initializer) ? kFailed : makeCall(initializer, zeroed, 0);
       isSet(call))

@@ -51,6 +51,7 @@ private:
                               std::size_t givenIndex, bool hasFreshItems = false);
   sequence::NodeId addBuffer(model::TypeId element, std::string_view bytes, bool isTerminated);
   sequence::NodeId addNull(model::TypeId pointee);
+  bool isUntypedHandle(const Want &want) const;
   bool choosesNull(const Want &want);
   bool isInSight(model::TypeId type) const;
   template <class Predicate>

@@ -40,6 +40,9 @@ void LocalSearch::descend(const Objective &objective, const sequence::Test &star
       variables_.push_back(
           {id, count <= kMostElements && !type.isCharacter ? element : random_.below(count)});
   }
+  // Moving a value that has just been kicked would only lead back to where it was.
+  if (std::ranges::any_of(variables_, [&](Variable variable) { return !start[variable.node].isPromising; }))
+    std::erase_if(variables_, [&](Variable variable) { return start[variable.node].isPromising; });
   for (std::size_t left = variables_.size(); left > 0 && !isDone(); --left) {
     std::swap(variables_[random_.below(left)], variables_[left - 1]);
     optimize(variables_[left - 1]);

@@ -20,6 +20,14 @@ constexpr std::uint64_t kTurnsBetweenReopenings = 512;
 constexpr std::size_t kLocalSearchTrials = 256;
 constexpr std::uint64_t kLocalSearchCost = 1'000'000;
 
+/// Whether there is little to vary in the test but numbers.
+bool isNumeric(const model::Program &program, const sequence::Test &test) {
+  return std::ranges::all_of(test.nodes, [&](const sequence::Node &node) {
+    return node.kind == sequence::NodeKind::Scalar ||
+           (node.kind == sequence::NodeKind::Call && model::isScalar(program.types[node.type].kind));
+  });
+}
+
 } // namespace
 
 Search::Tools::Tools(Search &search, bool includesInternals)
@@ -128,7 +136,8 @@ void Search::pursue(Objective &objective) {
   const bool isFresh = std::exchange(objective.isFresh, false);
   // The closest test may be a dead end, where another that reaches the same branch is not.
   const bool startsAfresh = objective.closest.steps.empty() || (!isFresh && random_.oneIn(8));
-  const bool kicks = !isFresh && !startsAfresh && random_.oneIn(4);
+  const bool kicks =
+      !isFresh && !startsAfresh && random_.oneIn(isNumeric(program_, objective.closest) ? 2 : 6);
   if ((isFresh || kicks) && !startsAfresh)
     trimClosest(objective);
   const Fitness before = objective.fitness;
@@ -177,8 +186,9 @@ void Search::descend(const Objective &objective, const sequence::Test &start, st
 void Search::kickAndDescend(const Objective &objective) {
   while (mayGoOn() && judge_.frontier().isOpen(objective)) {
     child_ = parent_;
-    if (!tools_->mutator.mutateValue(child_))
-      return;
+    for (std::size_t kicks = 1 + random_.logarithmic(2); kicks > 0; --kicks)
+      if (!tools_->mutator.mutateValue(child_))
+        return;
     if (const std::uint64_t distance = judge_.attempt(child_, objective.site); distance != Judge::kUnreached)
       descend(objective, child_, distance);
   }

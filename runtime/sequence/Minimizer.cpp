@@ -38,6 +38,18 @@ void eraseElements(const model::Program &program, Test &test, NodeId array, std:
     erase(test.operandPool, 1);
 }
 
+/// Whether the result of one callable can go wherever that of another goes.
+bool canStandIn(const model::Program &program, model::CallableId substitute, model::CallableId original) {
+  const Referent given = referentOf(program, program.callables[substitute].result);
+  const Referent wanted = referentOf(program, program.callables[original].result);
+  const model::Type &type = program.types[wanted.type];
+  const bool isRecord = type.kind != TypeKind::Void && !model::isScalar(type.kind);
+  if (given.type != wanted.type || (given.isConst && !wanted.isConst))
+    return false;
+  // What cannot be copied is moved from, and only what the test owns may be.
+  return given.isIndirect == wanted.isIndirect || (isRecord && (wanted.isIndirect || type.isCopyable));
+}
+
 Integer magnitude(Integer value) {
   return value < 0 ? -(value + 1) : value;
 }
@@ -94,12 +106,8 @@ bool Minimizer::removeCalls() {
 bool Minimizer::bypass(NodeId call) {
   if (std::ranges::count(best_.operandPool, call) == 0)
     return false;
-  const auto resultOf = [&](NodeId id) {
-    return referentOf(program_, program_.callables[best_[id].callable].result);
-  };
   for (const NodeId earlier : std::vector(best_.steps)) {
-    if (earlier >= call || best_[earlier].type != best_[call].type ||
-        (resultOf(earlier).isConst && !resultOf(call).isConst))
+    if (earlier >= call || !canStandIn(program_, best_[earlier].callable, best_[call].callable))
       continue;
     const bool isOutputSource = std::ranges::any_of(best_.nodes.ids(), [&](NodeId id) {
       return best_[id].kind == NodeKind::Output && best_.operands(id)[0] == call;
@@ -133,10 +141,7 @@ bool Minimizer::makePlainly(NodeId call) {
         plain.access > program_.callables[best_[call].callable].access ||
         !isVisible(program_, best_.home, id))
       continue;
-    const Referent result = referentOf(program_, plain.result);
-    const Referent old = referentOf(program_, program_.callables[best_[call].callable].result);
-    if (result.type != old.type || result.isConst || (result.isIndirect && !old.isIndirect) ||
-        model::isScalar(program_.types[result.type].kind))
+    if (!canStandIn(program_, id, best_[call].callable))
       continue;
     if (attempt([&](Test &test) {
           test[call].callable = id;
