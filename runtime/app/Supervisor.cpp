@@ -127,8 +127,9 @@ void Supervisor::receive(std::size_t index, Report report) {
       other.pending.witnesses.push_back(witness);
   }
   if (archive_.coveredBranches() != branchesBefore)
-    result_.progress.push_back(
-        {elapsed(), executions(), static_cast<std::uint32_t>(archive_.coveredBranches())});
+    result_.progress.push_back({elapsed(), executions(),
+                                static_cast<std::uint32_t>(archive_.coveredBranches()),
+                                static_cast<std::uint32_t>(archive_.coveredInSources())});
   std::ranges::move(report.findings, std::back_inserter(result_.findings));
 
   if (report.isLast) {

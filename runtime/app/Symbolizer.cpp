@@ -18,10 +18,11 @@ std::vector<std::optional<SourcePlace>> locateInSubject(const model::Program &pr
   for (const Stack &stack : stacks)
     for (const std::uint32_t address : stack)
       addresses += std::to_string(address) + '\n';
-  const os::ProcessResult result = os::run(
-      {.arguments = {ALLELE_LLVM_ROOT "/bin/llvm-symbolizer", "--output-style=JSON", "--no-debuginfod",
-                     "--functions=none", "--obj=" + std::filesystem::read_symlink("/proc/self/exe").string()},
-       .input = addresses});
+  const os::ProcessResult result =
+      os::run({.arguments = {std::filesystem::path(ALLELE_LLVM_ROOT) / "bin/llvm-symbolizer",
+                             "--output-style=JSON", "--no-debuginfod", "--functions=none",
+                             "--obj=" + std::filesystem::read_symlink("/proc/self/exe").string()},
+               .input = addresses});
   if (!result.succeeded())
     throw std::runtime_error("llvm-symbolizer ended with " + result.describe() + ": " + result.errors);
 

@@ -104,8 +104,8 @@ public:
     });
   }
 
-  std::ptrdiff_t objectCount() const {
-    return std::ranges::count_if(test_.nodes.ids(), [&](NodeId id) { return isObject(id); });
+  bool hasSeveralObjects() const {
+    return std::ranges::count_if(test_.nodes.ids(), [&](NodeId id) { return isObject(id); }) > 1;
   }
 
   bool initializesTwice() const {
@@ -308,7 +308,7 @@ std::string_view findBrokenRule(const model::Program &program, const Contracts &
     return "the code takes or keeps what it is given, so that must be allocated and stay alive";
   if (failure.kind == "overlapping-copy" && isSet(failure.variable))
     return "an input and an output must not overlap";
-  if (calls.relatesHandles() || (isAboutOwnership && calls.objectCount() > 1))
+  if (calls.relatesHandles() || (isAboutOwnership && calls.hasSeveralObjects()))
     return "objects that are used together must be related, and have one owner each";
   return {};
 }

@@ -43,6 +43,10 @@ public:
   AccessRules(const Program &program, const LinkSettings &settings)
       : program_(program), publicHeaders_(findPublicHeaders(program, settings.api)),
         otherAccess_(settings.apiOnly ? Access::None : Access::Internal), isApiGiven_(!settings.api.empty()) {
+    for (const Edge &edge : program.graph.edges)
+      if (const Vertex &field = program.graph.vertices[edge.to];
+          edge.writes && field.kind == VertexKind::Field)
+        writtenFields_.emplace(field.file, field.name.substr(field.name.rfind(':') + 1));
     for (const Unit &unit : program.units)
       if (!isApiGiven_)
         publicSources_.insert(unit.source);
@@ -57,7 +61,7 @@ public:
       callable.access = Access::None;
     } else if (callable.kind == CallableKind::Main) {
       callable.access = isApiGiven_ ? otherAccess_ : Access::Source;
-    } else if (makesImplementationDetail(callable)) {
+    } else if (makesImplementationDetail(callable) || setsOwnState(callable)) {
       callable.access = otherAccess_;
     } else if (callable.declaredIn.empty()) {
       callable.access = Access::Header;
@@ -99,6 +103,15 @@ private:
            isImplementationDetail(callable.name) && callable.name.find("operator") == std::string::npos;
   }
 
+  /// C has no private fields. A number that the subject itself keeps in a struct is taken for one.
+  bool setsOwnState(const Callable &callable) const {
+    if (callable.kind != CallableKind::FieldSetter || callable.parameters.size() != 2)
+      return false;
+    const Type &owner = program_.types[callable.parameters[0].type];
+    return owner.kind == TypeKind::Struct && isScalar(program_.types[callable.parameters[1].type].kind) &&
+           writtenFields_.contains({owner.definedIn, callable.name});
+  }
+
   bool isStubOfDefinedFunction(const Callable &callable) const {
     return callable.kind == CallableKind::Script && !callable.symbol.empty() &&
            std::ranges::count(program_.undefined, callable.symbol, &Import::symbol) == 0;
@@ -119,6 +132,7 @@ private:
   const Program &program_;
   std::set<std::string> publicHeaders_;
   std::set<std::string> publicSources_;
+  std::set<std::pair<std::string, std::string>> writtenFields_; // by file and name
   Access otherAccess_;
   bool isApiGiven_;
 };

@@ -28,7 +28,7 @@ std::string spellCall(const Callable &callable, std::span<const Argument> argume
       continue;
     }
     std::size_t index = 0;
-    while (++at < pattern.size() && isDigit(pattern[at]))
+    for (++at; at < pattern.size() && isDigit(pattern[at]); ++at)
       index = index * 10 + (pattern[at] - '0');
     if (index >= arguments.size()) {
       if (text.ends_with(", "))

@@ -32,7 +32,12 @@ std::size_t Archive::add(Witness witness) {
   for (const GoalId goal : shared->covered) {
     if (!covers(goal)) {
       ++gained;
-      coveredBranches_ += program_.goals[goal].kind == model::OutcomeKind::Branch;
+      if (program_.goals[goal].kind == model::OutcomeKind::Branch) {
+        ++coveredBranches_;
+        coveredInSources_ +=
+            std::ranges::count(program_.units, program_.functions[program_.goals[goal].function].file,
+                               &model::Unit::source) != 0;
+      }
     }
     if (!covers(goal) || cost < best_[goal].cost)
       best_[goal] = {shared, cost};

@@ -22,6 +22,7 @@ public:
   bool covers(model::GoalId goal) const { return best_[goal].witness != nullptr; }
   bool covers(const model::McdcCondition &condition) const;
   std::size_t coveredBranches() const { return coveredBranches_; }
+  std::size_t coveredInSources() const { return coveredInSources_; }
   /// Each once, in the order of their first goals.
   std::vector<Witness> witnesses() const;
 
@@ -36,6 +37,7 @@ private:
   const model::Program &program_;
   model::Table<model::GoalId, Best> best_;
   std::size_t coveredBranches_ = 0;
+  std::size_t coveredInSources_ = 0;
 };
 
 } // namespace allele::search

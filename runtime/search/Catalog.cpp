@@ -47,7 +47,7 @@ bool Catalog::isAllowed(CallableId id) const {
   const TypeId owner = callable.parameters[0].type;
   const bool isInSight = program_.types[owner].access != Access::None &&
                          (program_.types[owner].access != Access::Internal || includesInternals_);
-  return isInSight && !(callable.kind == CallableKind::FieldSetter && contracts_.isHandle(owner));
+  return isInSight && (callable.kind != CallableKind::FieldSetter || !contracts_.isHandle(owner));
 }
 
 bool Catalog::isFillable(TypeId id) const {
@@ -79,9 +79,13 @@ void Catalog::findDepths(bool settlesForNull) {
   // A round sees only the producers of earlier rounds, so each type's list comes out sorted by depth.
   for (std::vector<CallableId> found = {CallableId{}}; !found.empty();) {
     found.clear();
-    for (const CallableId id : program_.callables.ids())
-      if (!isUsable(id) && isAllowed(id) && (depths_[id] = depthOf(id, settlesForNull)) != kUnreachable)
+    for (const CallableId id : program_.callables.ids()) {
+      if (isUsable(id) || !isAllowed(id))
+        continue;
+      depths_[id] = depthOf(id, settlesForNull);
+      if (isUsable(id))
         found.push_back(id);
+    }
     for (const CallableId id : found)
       addProducts(id);
   }

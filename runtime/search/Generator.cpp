@@ -42,12 +42,11 @@ template <class Predicate>
 NodeId Generator::findExisting(Predicate matches) {
   NodeId found = kFailed;
   std::size_t seen = 0;
-  for (std::size_t index = 0; index < test_->nodes.size(); ++index) {
-    if (index == limit_ && (index = firstNew_) == test_->nodes.size())
-      break;
-    if (matches(static_cast<NodeId>(index)) && random_.below(++seen + 1) < 2)
-      found = static_cast<NodeId>(index);
-  }
+  for (const auto &[first, end] :
+       {std::pair(std::size_t{0}, limit_), std::pair(firstNew_, test_->nodes.size())})
+    for (std::size_t index = first; index < end; ++index)
+      if (matches(static_cast<NodeId>(index)) && random_.below(++seen + 1) < 2)
+        found = static_cast<NodeId>(index);
   return found;
 }
 
@@ -79,6 +78,10 @@ NodeId Generator::makeCall(CallableId callable, NodeId given, std::size_t givenI
 NodeId Generator::makeOperand(NodeId holder, std::size_t index, CallableId callable) {
   callable_ = callable;
   Want want = wantOf((*test_)[holder], index);
+  const Node &node = (*test_)[holder];
+  if (node.kind == NodeKind::Aggregate && !want.isPointer && !contracts_.initializersOf(node.type).empty() &&
+      isEverWritten(node.type) && program_.callables[callable].access != model::Access::Internal)
+    return kFailed;
   want.mustBeFresh = (*test_)[holder].kind == NodeKind::List && !want.isPointer;
   return make(want);
 }
@@ -102,8 +105,10 @@ NodeId Generator::makeHolder(const Node &holder, std::size_t count, NodeId given
       filledBits =
           std::max(filledBits, field.bitOffset + (field.bitWidth != 0 ? field.bitWidth
                                                                       : 8 * program_.types[field.type].size));
-    } else if (!isSet(operand) && !isSet(operand = make(want))) {
-      break;
+    } else {
+      operand = isSet(operand) ? operand : make(want);
+      if (!isSet(operand))
+        break;
     }
     operandStack_.push_back(operand);
   }
@@ -121,7 +126,7 @@ bool Generator::choosesNull(const Want &want) {
     return random_.oneIn(200);
   // A linked structure has to end somewhere.
   if (!want.slot && program_.types[want.type].kind == TypeKind::Struct)
-    return random_.percent(25 * depth_);
+    return random_.percent(std::size_t{25} * depth_);
   return random_.oneIn(want.slot && want.slot->defaultValue ? 3 : 16);
 }
 
@@ -328,8 +333,10 @@ NodeId Generator::makeContainer(const Want &want) {
   if (model::isScalar(program_.types[type.element].kind)) {
     items = makeBuffer(want, type.element);
     (*test_)[items].isTerminated = false;
-  } else if (!isSet(items = makeArray(type.element, random_.below(5), true))) {
-    items = test_->add({.type = type.element, .kind = NodeKind::List});
+  } else {
+    items = makeArray(type.element, random_.below(5), true);
+    if (!isSet(items))
+      items = test_->add({.type = type.element, .kind = NodeKind::List});
   }
   return test_->add({.type = want.type, .kind = NodeKind::Container}, {&items, 1});
 }
@@ -382,12 +389,25 @@ NodeId Generator::makeObject(const Want &want) {
   return kFailed;
 }
 
+/// Whether a call other than its initialisers may change it.
+bool Generator::isEverWritten(TypeId type) const {
+  return std::ranges::any_of(catalog_.changersOf(type), [&](const Consumer &changer) {
+    return isSubjects(program_.callables[changer.callable].kind) &&
+           std::ranges::count(contracts_.initializersOf(type), changer.callable) == 0;
+  });
+}
+
 NodeId Generator::makeStruct(const Want &want) {
   const Node node{.type = want.type, .kind = NodeKind::Aggregate};
   const std::size_t count = program_.types[want.type].fields.size();
   const std::span<const CallableId> initializers = contracts_.initializersOf(want.type);
   const bool isInitializing = std::ranges::count(initializers, callable_) != 0 && depth_ <= 1;
-  if (initializers.empty() || !want.slot || (!isInitializing && random_.oneIn(want.isConst ? 2 : 8)))
+  // What has an initialiser is filled by hand only if the code just reads it, or is not part of the API.
+  const bool isForInternals =
+      isSet(callable_) && program_.callables[callable_].access == model::Access::Internal;
+  if (initializers.empty() || !want.slot ||
+      (!isInitializing && ((want.isConst && !isEverWritten(want.type)) || isForInternals) &&
+       random_.oneIn(2)))
     return makeHolder(node, count, kFailed, 0);
 
   const std::size_t base = operandStack_.size();
@@ -403,8 +423,9 @@ NodeId Generator::makeStruct(const Want &want) {
   for (std::size_t rivals = 2 * initializers.size(); rivals > 0; --rivals)
     if (const CallableId rival = random_.pick(initializers); kinship(rival) > kinship(initializer))
       initializer = rival;
-  if (const NodeId call =
-          isInitializing || !catalog_.isUsable(initializer) ? kFailed : makeCall(initializer, zeroed, 0);
+  if (const NodeId call = isInitializing || !catalog_.isUsable(initializer) || random_.oneIn(16)
+                              ? kFailed
+                              : makeCall(initializer, zeroed, 0);
       isSet(call))
     prelude_.push_back(call);
   // A struct that is initialised and then given arrays to work on, as a stream is, does little without them.

@@ -54,6 +54,7 @@ private:
   bool isUntypedHandle(const Want &want) const;
   bool choosesNull(const Want &want);
   bool isInSight(model::TypeId type) const;
+  bool isEverWritten(model::TypeId type) const;
   template <class Predicate>
   sequence::NodeId findExisting(Predicate matches);
 

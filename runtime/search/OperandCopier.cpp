@@ -30,8 +30,9 @@ std::uint64_t truncated(std::uint64_t value, std::size_t width) {
 
 /// The fewest bytes, a power of two, that hold the value as a signed or an unsigned number.
 std::size_t widthOf(std::uint64_t value) {
-  const int bits = static_cast<std::int64_t>(value) < 0 ? std::bit_width(~value) + 1 : std::bit_width(value);
-  return std::bit_ceil<std::size_t>(std::max(1, (bits + 7) / 8));
+  const std::size_t bits =
+      static_cast<std::int64_t>(value) < 0 ? std::bit_width(~value) + 1 : std::bit_width(value);
+  return std::bit_ceil((bits + 7) / 8);
 }
 
 std::string_view spell(std::array<char, 24> &text, std::uint64_t value, int base) {

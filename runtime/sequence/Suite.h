@@ -88,6 +88,7 @@ struct Suite {
     double seconds = 0;
     std::uint64_t executions = 0;
     std::uint32_t branches = 0;
+    std::uint32_t inSources = 0; // those of them that are not in a header
   };
   std::vector<Progress> progress;
 };

@@ -151,8 +151,11 @@ std::string writeReport(const Project &project, const model::Program &program, c
                                {"first_line", test.firstLine},
                                {"last_line", test.lastLine},
                                {"statements", test.statements}});
-  for (const auto &[seconds, executions, branches] : suite.progress)
-    report["progress"].push_back({{"seconds", seconds}, {"executions", executions}, {"branches", branches}});
+  for (const auto &[seconds, executions, branches, inSources] : suite.progress)
+    report["progress"].push_back({{"seconds", seconds},
+                                  {"executions", executions},
+                                  {"branches", branches},
+                                  {"in_sources", inSources}});
   return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -1,0 +1,122 @@
+#!/usr/bin/env python3
+"""Runs Allele and libFuzzer side by side, prints a table of medians, and draws coverage against time.
+
+Words after `--` go to Allele. Builds and results are cached, so an interrupted run goes on where it was.
+Needs Debian's bubblewrap, dpkg-dev and python3-matplotlib.
+"""
+
+import argparse
+import dataclasses
+import json
+import os
+import queue
+import statistics
+import sys
+import tempfile
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+import subjects
+from contenders import Allele, LibFuzzer, Result, totals
+
+Results = dict[str, dict[str, list[Result]]]  # by library, then by contender
+
+
+def result_of(contender: Allele | LibFuzzer, seconds: int, seed: int, cores: "queue.Queue[int]") -> Result:
+    saved = subjects.CACHE / "results" / f"{contender.identity}-{seconds}-{seed}.json"
+    if not saved.exists():
+        core = cores.get()
+        try:
+            with tempfile.TemporaryDirectory() as work:
+                result = contender.run(seconds, seed, core, Path(work))
+        finally:
+            cores.put(core)
+        saved.parent.mkdir(exist_ok=True)
+        saved.write_text(json.dumps(dataclasses.asdict(result)))
+    return Result(**json.loads(saved.read_text()))
+
+
+def branches_at(result: Result, seconds: float) -> int:
+    return max((branches for at, branches in result.curve if at <= seconds), default=0)
+
+
+def print_table(results: Results, sizes: dict[str, tuple[int, int]], seconds: int) -> None:
+    print(f"| Library | Tool | Branches, {seconds / 2:g} s | {seconds} s | Range | MC/DC | Runs/s |")
+    print("|---|---|---|---|---|---|---|")
+    shares: dict[str, list[tuple[float, float, float]]] = {}
+    for library, by_tool in results.items():
+        branches, conditions = sizes[library]
+        for tool, runs in by_tool.items():
+            final = [100 * run.branches / branches for run in runs]
+            half = statistics.median(100 * branches_at(run, seconds / 2) / branches for run in runs)
+            mcdc = statistics.median(100 * run.conditions / conditions for run in runs)
+            rate = statistics.median(run.executions / seconds for run in runs)
+            shares.setdefault(tool, []).append((half, statistics.median(final), mcdc))
+            print(f"| {library} | {tool} | {half:.1f} | {statistics.median(final):.1f} "
+                  f"| {min(final):.1f}-{max(final):.1f} | {mcdc:.1f} | {rate:,.0f} |")
+    for tool, rows in shares.items():
+        half, whole, mcdc = (sum(column) / len(rows) for column in zip(*rows))
+        print(f"| Mean | {tool} | {half:.1f} | {whole:.1f} | | {mcdc:.1f} | |")
+
+
+def draw(results: Results, sizes: dict[str, tuple[int, int]], seconds: int, path: Path) -> None:
+    from matplotlib.figure import Figure  # type: ignore[import]
+
+    columns = min(4, len(results))
+    rows = -(-len(results) // columns)
+    figure = Figure(figsize=(3 * columns, 2.5 * rows), layout="constrained")
+    times = [seconds * step / 60 for step in range(1, 61)]
+    for number, (library, by_tool) in enumerate(results.items(), 1):
+        axes = figure.add_subplot(rows, columns, number, title=library)
+        axes.set(xlabel="seconds", ylabel="branches, %")
+        for tool, runs in by_tool.items():
+            known = times if tool == "Allele" else [at for at, _ in runs[0].curve]
+            shares = [[100 * branches_at(run, at) / sizes[library][0] for run in runs] for at in known]
+            axes.plot(known, [statistics.median(row) for row in shares], label=tool)
+            axes.fill_between(known, [min(row) for row in shares], [max(row) for row in shares], alpha=0.2)
+    figure.axes[0].legend()
+    figure.savefig(path)
+
+
+def main() -> None:
+    words = sys.argv[1:]
+    split = words.index("--") if "--" in words else len(words)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("libraries", nargs="*", help=f"default: {' '.join(subjects.TABLE)}")
+    parser.add_argument("--allele", type=Path, default=subjects.HERE.parents[1] / "build" / "bin" / "allele")
+    parser.add_argument("--time", type=int, default=60, help="seconds for each run")
+    parser.add_argument("--seeds", type=int, default=3, help="runs for each library and tool")
+    parser.add_argument("--alone", action="store_true", help="leave libFuzzer out, as for an ablation")
+    parser.add_argument("--plot", type=Path, help="where to draw the curves")
+    options = parser.parse_args(words[:split])
+    if unknown := set(options.libraries) - set(subjects.TABLE):
+        parser.error(f"not in subjects.toml: {' '.join(sorted(unknown))}")
+
+    cores: queue.Queue[int] = queue.Queue()
+    for core in os.sched_getaffinity(0):
+        cores.put(core)
+    libraries = [subjects.load(name) for name in options.libraries or subjects.TABLE]
+    with ThreadPoolExecutor(cores.qsize()) as pool:
+        # All is built before anything is timed.
+        def prepare(library: subjects.Subject) -> dict[str, Allele | LibFuzzer]:
+            allele = Allele(library, options.allele, words[split + 1:])
+            if options.alone:
+                return {"Allele": allele}
+            return {"Allele": allele, "libFuzzer": LibFuzzer(library)}
+
+        contenders = dict(zip((library.name for library in libraries), pool.map(prepare, libraries)))
+        sizes = dict(zip(contenders, pool.map(totals, libraries)))
+        pending: dict[str, dict[str, list[Future[Result]]]] = {
+            name: {tool: [pool.submit(result_of, contender, options.time, seed, cores)
+                          for seed in range(1, options.seeds + 1)] for tool, contender in tools.items()}
+            for name, tools in contenders.items()
+        }
+        results = {name: {tool: [run.result() for run in runs] for tool, runs in tools.items()}
+                   for name, tools in pending.items()}
+    print_table(results, sizes, options.time)
+    if options.plot:
+        draw(results, sizes, options.time, options.plot)
+
+
+if __name__ == "__main__":
+    main()
