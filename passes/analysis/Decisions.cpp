@@ -1,5 +1,6 @@
 #include "passes/analysis/Decisions.h"
 
+#include "passes/analysis/SourceText.h"
 #include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;

@@ -7,6 +7,8 @@
 
 namespace allele::analysis {
 
+class SourceText;
+
 /// A branch region's false and true outcomes; 0 for a folded side.
 using Sides = llvm::DenseMap<const Region *, std::array<std::uint32_t, 2>>;
 

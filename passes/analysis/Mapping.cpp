@@ -8,8 +8,6 @@
 #include <llvm/IR/Module.h>
 #include <llvm/ProfileData/Coverage/CoverageMappingReader.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/JSON.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 using namespace llvm;
@@ -18,7 +16,6 @@ namespace allele::analysis {
 namespace {
 
 constexpr StringLiteral kRecordPrefix = "__covrec_";
-constexpr std::size_t kMaxTextSize = 100;
 
 StringRef bytesOfField(const GlobalVariable &global, unsigned field) {
   return cast<ConstantDataArray>(global.getInitializer()->getAggregateElement(field))->getRawDataValues();
@@ -59,24 +56,6 @@ bool isForCoverage(const Value &global) {
   const StringRef name = global.getName();
   return name.starts_with(kRecordPrefix) || name.starts_with(getInstrProfNameVarPrefix()) ||
          name == getCoverageMappingVarName() || name == getCoverageUnusedNamesVarName();
-}
-
-std::string onOneLine(StringRef source) {
-  std::string text;
-  for (std::size_t at = 0; at < source.size() && text.size() <= kMaxTextSize; ++at) {
-    const StringRef rest = source.substr(at);
-    if (!isSpace(rest.front()) && !rest.starts_with("\\\n") && !rest.starts_with("\\\r"))
-      text += rest.front();
-    else if (!text.empty() && text.back() != ' ')
-      text += ' ';
-  }
-  if (text.size() > kMaxTextSize) {
-    std::size_t size = kMaxTextSize;
-    while (size > 0 && (text[size] & 0xC0) == 0x80) // inside a character
-      --size;
-    text = text.substr(0, size) + "...";
-  }
-  return json::isUTF8(text) ? text : json::fixUTF8(text);
 }
 
 } // namespace
@@ -143,30 +122,6 @@ void eraseMappings(Module &module) {
 std::string nameOf(const Region &region) {
   return formatv("{0}:{1}:{2}-{3}:{4}", region.FileID, region.LineStart, region.ColumnStart, region.LineEnd,
                  region.ColumnEnd);
-}
-
-const SourceText::File &SourceText::load(const std::string &path) {
-  auto [entry, isNew] = files_.try_emplace(path);
-  File &file = entry->second;
-  if (!isNew)
-    return file;
-  if (const auto buffer = MemoryBuffer::getFile(path))
-    file.bytes = (*buffer)->getBuffer();
-  file.lineStarts.push_back(0);
-  for (std::size_t at = 0; at < file.bytes.size(); ++at)
-    if (file.bytes[at] == '\n' || (file.bytes[at] == '\r' && file.bytes[at + 1] != '\n'))
-      file.lineStarts.push_back(at + 1);
-  return file;
-}
-
-std::string SourceText::of(const Mapping &mapping, const Region &region) {
-  const File &file = load(mapping.files[region.FileID]);
-  if (region.LineStart == 0 || region.LineEnd > file.lineStarts.size())
-    return "";
-  // Columns count bytes, those of a byte order mark included.
-  return onOneLine(StringRef(file.bytes)
-                       .slice(file.lineStarts[region.LineStart - 1] + region.ColumnStart - 1,
-                              file.lineStarts[region.LineEnd - 1] + region.ColumnEnd - 1));
 }
 
 } // namespace allele::analysis

@@ -43,19 +43,4 @@ void eraseMappings(llvm::Module &module);
 /// As in model::Outcome::region.
 std::string nameOf(const Region &region);
 
-class SourceText {
-public:
-  /// Valid UTF-8 on one line, shortened past 100 bytes. Empty if the file cannot be read.
-  std::string of(const Mapping &mapping, const Region &region);
-
-private:
-  struct File {
-    std::string bytes;
-    std::vector<std::size_t> lineStarts;
-  };
-  const File &load(const std::string &path);
-
-  llvm::StringMap<File> files_;
-};
-
 } // namespace allele::analysis

@@ -4,6 +4,7 @@
 #include "passes/analysis/FlowGraph.h"
 #include "passes/analysis/Mapping.h"
 #include "passes/analysis/Seeds.h"
+#include "passes/analysis/SourceText.h"
 #include "passes/analysis/Symbols.h"
 
 #include <llvm/IR/CFG.h>

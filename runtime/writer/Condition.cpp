@@ -194,9 +194,7 @@ std::string_view withoutParentheses(std::string_view text) {
 
 bool isTelling(std::string_view text) {
   return std::ranges::any_of(tokenise(text), [](const std::string &token) {
-    const bool isPlaceholder =
-        token == "cond" || token == "condition" || token == "expr" || token == "NULL" || token == "nullptr";
-    return token.size() > 1 && !isPlaceholder && !wordsOf(token).empty();
+    return token.size() > 1 && token != "NULL" && token != "nullptr" && !wordsOf(token).empty();
   });
 }
 

@@ -140,7 +140,7 @@ std::vector<GoalId> tellingGoals(const model::Program &program, std::vector<Goal
                ? conditionsOf(program, goal).size() < 2
                : !outcome.side && (isSwitchLabel(outcome.text) || outcome.text == "0");
   });
-  // A condition in a macro's body, or on a variable of one letter, tells a reader least.
+  // A condition on a variable of one letter tells a reader least.
   std::vector<GoalId> telling;
   for (const bool wantsTelling : {true, false})
     for (const GoalId goal : goals) {
