@@ -8,7 +8,7 @@ int settle(int booked, int quoted, int fee, int total) {
     return 0;
   if (fee < 300 || (long long)quoted + fee != total)
     return 1;
-  if (total / 1000 == 123)
-    return 3LL * fee == booked ? 2 : 3;
-  return 4;
+  if (3LL * fee == booked)
+    return 2;
+  return total / 1000 == 123 ? 3 : 4;
 }

@@ -131,7 +131,7 @@ void Frontier::approach(Objective &objective) const {
   const model::Outcome &outcome = function.outcomes[goal.outcome];
   const auto consider = [&](GoalId near, std::uint32_t approachLevel) {
     for (const model::CounterId counter : program_.goals[near].counters)
-      if (const auto &individual = population_.firstAt(counter);
+      if (const auto &individual = population_.holderOf(counter);
           individual && Fitness{approachLevel} < objective.fitness) {
         objective.fitness = {approachLevel};
         objective.closest = individual->test;

@@ -57,7 +57,7 @@ std::uint64_t Judge::weigh(const Test &test, const Execution &execution, model::
                            : execution.distances.end();
   const std::uint64_t distance = reached == execution.distances.end() ? kUnreached : reached->distance;
   frontier_.offer(test, execution);
-  if (population_.isNovel(execution.counters)) [[unlikely]]
+  if (population_.isNovel(execution.counters, execution.cost)) [[unlikely]]
     discover(test, execution);
   return distance;
 }
@@ -89,8 +89,8 @@ void Judge::examine(const Test &test, const sequence::Failure &failure) {
 }
 
 void Judge::discover(const Test &found, const Execution &execution) {
-  const std::vector<Feature> features = population_.novelFeatures(execution.counters);
-  const auto isNew = [&](const Feature &feature) { return !population_.firstAt(feature.counter); };
+  const std::vector<Feature> features = population_.novelFeatures(execution.counters, execution.cost);
+  const auto isNew = [&](const Feature &feature) { return !population_.holderOf(feature.counter); };
   const bool reachesNewCounter = std::ranges::any_of(features, isNew);
   Test test =
       trim(contracts::withoutSkippedCalls(found, execution), features, reachesNewCounter, execution.cost);
@@ -103,9 +103,8 @@ void Judge::discover(const Test &found, const Execution &execution) {
   for (const sequence::Comparison &comparison : traced.comparisons)
     if (reachesNewCounter && comparison.kind >= sequence::ComparisonKind::Bytes)
       seeds_.addToken(comparison.rhsBytes());
-  population_.note(traced.counters);
-  population_.add(test, features);
-  ++discoveries_;
+  population_.add(test, traced.counters, traced.cost);
+  discoveries_ += reachesNewCounter;
 
   if (reachesNewCounter)
     harvest(test);

@@ -37,7 +37,7 @@ public:
   void reopenRejectedGoals();
 
   News takeNews() { return std::exchange(news_, {}); }
-  /// Grows with each new individual.
+  /// Grows with each test that is the first to reach some counter.
   std::uint64_t discoveries() const { return discoveries_; }
   /// The runner's total cost when a goal was last covered or a fault found.
   std::uint64_t costAtLastGain() const { return costAtLastGain_; }

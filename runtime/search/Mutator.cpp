@@ -259,7 +259,7 @@ bool Mutator::removeCall(Test &test) {
 }
 
 /// Values are copied, so that they can change apart; objects are shared.
-NodeId Mutator::copyValue(Test &test, NodeId id) {
+NodeId Mutator::copyValue(Test &test, NodeId id, bool isResult) {
   const Node node = test[id];
   if (node.kind == NodeKind::Scalar)
     return test.add(node);
@@ -267,6 +267,9 @@ NodeId Mutator::copyValue(Test &test, NodeId id) {
     const NodeId items = copyValue(test, test.operands(id)[0]);
     return test.add(node, {&items, 1});
   }
+  // A blank struct is there to be filled, and what a call puts in it may have to be released.
+  if (node.kind == NodeKind::Aggregate && isResult && std::ranges::none_of(test.operands(id), isSet<NodeId>))
+    return test.add(node, std::vector(node.size, kNo<NodeId>));
   if (node.kind != NodeKind::Buffer)
     return id;
   scratch_ = test.bytes(id);
@@ -291,7 +294,12 @@ bool Mutator::repeatCalls(Test &test) {
         const auto made = std::find(stepAt(test, end - length), stepAt(test, step), operand);
         const bool isRemade = made != stepAt(test, step) && &operand != &operands_.front();
         operand =
-            isRemade ? test.steps[firstCopy + (made - stepAt(test, end - length))] : copyValue(test, operand);
+            isRemade
+                ? test.steps[firstCopy + (made - stepAt(test, end - length))]
+                : copyValue(
+                      test, operand,
+                      &operand != &operands_.front() &&
+                          referentOf(program_, test[original], &operand - operands_.data()).isWritable());
       }
       const NodeId copy = test.add(test[original], operands_);
       test.steps.insert(stepAt(test, position++), copy);

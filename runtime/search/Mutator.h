@@ -52,7 +52,7 @@ private:
   bool mutateBuffer(sequence::Test &test, sequence::NodeId id);
   bool mutateLength(sequence::Test &test, sequence::NodeId id);
   sequence::NodeId pickValue(const sequence::Test &test);
-  sequence::NodeId copyValue(sequence::Test &test, sequence::NodeId id);
+  sequence::NodeId copyValue(sequence::Test &test, sequence::NodeId id, bool isResult = false);
   void insertPrelude(sequence::Test &test, std::size_t position);
   std::size_t drawPosition(const sequence::Test &test);
 

@@ -15,61 +15,75 @@ std::uint8_t ceilingOf(std::uint8_t count) {
   return count < 4 ? count : 2 * std::bit_floor(count) - 1;
 }
 
+/// Two levels to a doubling.
+std::uint8_t levelOf(std::uint64_t cost) {
+  const auto width = static_cast<unsigned>(std::bit_width(cost | 2));
+  return 2 * width + (cost >> (width - 2) & 1);
+}
+
 [[gnu::target_clones("avx2", "default")]] bool exceeds(const std::uint8_t *counts,
-                                                       const std::uint8_t *ceilings, std::size_t size) {
+                                                       const std::uint8_t *ceilings,
+                                                       const std::uint8_t *levelsToBeat, std::uint8_t level,
+                                                       std::size_t size) {
   std::uint8_t excess = 0;
   for (std::size_t index = 0; index < size; ++index)
-    excess |= __builtin_elementwise_sub_sat(counts[index], ceilings[index]);
+    excess |= __builtin_elementwise_sub_sat(counts[index], ceilings[index]) |
+              std::min(counts[index], __builtin_elementwise_sub_sat(levelsToBeat[index], level));
   return excess != 0;
 }
 
 /// One that only runs a loop more often is a stepping stone, and gets less time than one that reached a goal.
 std::uint64_t standingOf(const Individual &individual) {
-  return individual.firsts != 0 ? individual.effort : 8 * individual.effort;
+  return individual.holdings != 0 ? individual.effort : 8 * individual.effort;
 }
 
 } // namespace
 
-Population::Population(std::size_t counterCount) : ceilings_(counterCount) {
-  firsts_.rows.resize(counterCount);
+Population::Population(std::size_t counterCount) : ceilings_(counterCount), levelsToBeat_(counterCount) {
+  holders_.rows.resize(counterCount);
   records_.rows.resize(counterCount);
 }
 
-bool Population::isNovel(std::span<const std::uint8_t> counters) const {
-  return exceeds(counters.data(), ceilings_.data(), counters.size());
+bool Population::isNovel(std::span<const std::uint8_t> counters, std::uint64_t cost) const {
+  return exceeds(counters.data(), ceilings_.data(), levelsToBeat_.data(), levelOf(cost), counters.size());
 }
 
-std::vector<Feature> Population::novelFeatures(std::span<const std::uint8_t> counters) const {
+std::vector<Feature> Population::novelFeatures(std::span<const std::uint8_t> counters,
+                                               std::uint64_t cost) const {
+  const std::uint8_t level = levelOf(cost);
   std::vector<Feature> features;
-  for (std::size_t index = 0; index < counters.size(); ++index)
-    if (counters[index] > ceilings_[index])
+  for (std::size_t index = 0; index < counters.size(); ++index) {
+    const bool isHigher = counters[index] > ceilings_[index];
+    if (isHigher || (counters[index] != 0 && level < levelsToBeat_[index]))
       features.push_back({static_cast<model::CounterId>(index),
-                          ceilings_[index] == 0 ? std::uint8_t{1} : floorOf(counters[index])});
+                          isHigher && ceilings_[index] != 0 ? floorOf(counters[index]) : std::uint8_t{1}});
+  }
   return features;
 }
 
-void Population::note(std::span<const std::uint8_t> counters) {
-  for (std::size_t index = 0; index < counters.size(); ++index)
-    if (counters[index] > ceilings_[index])
-      ceilings_[index] = ceilingOf(counters[index]);
-}
-
-void Population::add(sequence::Test test, std::span<const Feature> features) {
+void Population::add(sequence::Test test, std::span<const std::uint8_t> counters, std::uint64_t cost) {
   const auto individual = std::make_shared<Individual>(Individual{.test = std::move(test)});
-  for (const Feature &feature : features) {
-    if (!firsts_[feature.counter]) {
-      firsts_[feature.counter] = individual;
-      ++individual->firsts;
-    } else if (feature.count > 1) {
-      if (records_[feature.counter])
-        --records_[feature.counter]->records;
-      records_[feature.counter] = individual;
-      ++individual->records;
+  const auto takeOver = [&](std::shared_ptr<Individual> &holder, std::uint32_t Individual::*tally) {
+    if (holder)
+      --(*holder.*tally);
+    holder = individual;
+    ++(*individual.*tally);
+  };
+  const std::uint8_t level = levelOf(cost);
+  for (const Feature &feature : novelFeatures(counters, cost)) {
+    const std::size_t index = model::indexOf(feature.counter);
+    if (!holders_[feature.counter] || level < levelsToBeat_[index]) {
+      takeOver(holders_[feature.counter], &Individual::holdings);
+      levelsToBeat_[index] = level - 2;
     }
+    if (feature.count > 1)
+      takeOver(records_[feature.counter], &Individual::records);
+    ceilings_[index] = std::max(ceilings_[index], ceilingOf(counters[index]));
   }
   individuals_.push_back(individual);
-  std::erase_if(individuals_,
-                [](const std::shared_ptr<Individual> &other) { return other->firsts + other->records == 0; });
+  std::erase_if(individuals_, [](const std::shared_ptr<Individual> &other) {
+    return other->holdings + other->records == 0;
+  });
 }
 
 std::shared_ptr<Individual> Population::select(Random &random) {

@@ -20,8 +20,8 @@ struct Individual {
   sequence::Test test; // normalised
   /// What breeding from it has cost, less the credit for its useful offspring.
   std::uint64_t effort = 0;
-  /// How many counters it was the first to reach, and how many it has taken the highest.
-  std::uint32_t firsts = 0;
+  /// How many counters it is the holder of, and how many it has taken the highest.
+  std::uint32_t holdings = 0;
   std::uint32_t records = 0;
 };
 
@@ -29,27 +29,29 @@ class Population {
 public:
   explicit Population(std::size_t counterCount);
 
-  /// The hot path: whether any count is in a higher bracket than has been seen.
-  bool isNovel(std::span<const std::uint8_t> counters) const;
-  std::vector<Feature> novelFeatures(std::span<const std::uint8_t> counters) const;
-  /// Makes these counts known, so that they are no longer novel.
-  void note(std::span<const std::uint8_t> counters);
+  /// The hot path: whether any count is in a higher bracket than has been seen, or any counter is reached at
+  /// less than half the cost of its holder. Cheap holders keep the whole search fast.
+  bool isNovel(std::span<const std::uint8_t> counters, std::uint64_t cost) const;
+  std::vector<Feature> novelFeatures(std::span<const std::uint8_t> counters, std::uint64_t cost) const;
   /// Makes reaching the counter novel again.
   void forget(model::CounterId counter) { ceilings_[model::indexOf(counter)] = 0; }
 
-  void add(sequence::Test test, std::span<const Feature> features);
+  /// Makes the test the holder of all that is novel in its run.
+  void add(sequence::Test test, std::span<const std::uint8_t> counters, std::uint64_t cost);
   bool empty() const { return individuals_.empty(); }
   std::size_t size() const { return individuals_.size(); }
   /// A tournament that the least explored wins.
   std::shared_ptr<Individual> select(Random &random);
   const sequence::Test &pickMate(Random &random) const { return random.pick(individuals_)->test; }
-  /// The first that reached the counter; null if none has.
-  const std::shared_ptr<Individual> &firstAt(model::CounterId counter) const { return firsts_[counter]; }
+  /// The cheapest, roughly, that reaches the counter; null if none does.
+  const std::shared_ptr<Individual> &holderOf(model::CounterId counter) const { return holders_[counter]; }
 
 private:
   std::vector<std::uint8_t> ceilings_;
+  /// For each counter, the cost level that a run must come under to take it over.
+  std::vector<std::uint8_t> levelsToBeat_;
   std::vector<std::shared_ptr<Individual>> individuals_;
-  model::Table<model::CounterId, std::shared_ptr<Individual>> firsts_;
+  model::Table<model::CounterId, std::shared_ptr<Individual>> holders_;
   model::Table<model::CounterId, std::shared_ptr<Individual>> records_;
 };
 

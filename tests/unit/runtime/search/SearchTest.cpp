@@ -135,19 +135,26 @@ TEST(Numbers, AClosedEnumOnlyEverHoldsAnEnumerator) {
       EXPECT_TRUE(bits == 2 || bits == 40);
 }
 
-TEST(Population, ACountIsNovelOnlyInAHigherBracket) {
+TEST(Population, ARunIsNovelInAHigherBracketOrAtHalfTheCost) {
   Population population(40);
   std::vector<std::uint8_t> counters(40);
   counters[37] = 5;
-  ASSERT_TRUE(population.isNovel(counters));
-  population.note(counters);
+  ASSERT_TRUE(population.isNovel(counters, 1000));
+  population.add({}, counters, 1000);
   for (const std::uint8_t count : {0, 1, 7}) {
     counters[37] = count;
-    EXPECT_FALSE(population.isNovel(counters));
+    EXPECT_FALSE(population.isNovel(counters, 600));
   }
+
   counters[37] = 9;
-  ASSERT_EQ(population.novelFeatures(counters).size(), 1U);
-  EXPECT_EQ(population.novelFeatures(counters)[0].count, 8);
+  ASSERT_EQ(population.novelFeatures(counters, 5000).size(), 1U);
+  EXPECT_EQ(population.novelFeatures(counters, 5000)[0].count, 8);
+
+  counters[37] = 1;
+  ASSERT_TRUE(population.isNovel(counters, 300));
+  population.add({.bytePool = "cheap"}, counters, 300);
+  EXPECT_EQ(population.size(), 1U);
+  EXPECT_EQ(population.holderOf(model::CounterId{37})->test.bytePool, "cheap");
 }
 
 } // namespace
