@@ -19,7 +19,7 @@ contracts::RuleFile readRules(const model::Program &program, const options::Opti
   const std::filesystem::path path = options.rules.value_or(options.out / "rules.txt");
   if (!options.rules && !std::filesystem::exists(path))
     return {};
-  contracts::RuleFile file = contracts::parseRules(program, os::readFile(path), path.string());
+  contracts::RuleFile file = contracts::parseRules(program, os::readText(path), path.string());
   for (const std::string &warning : file.warnings)
     std::cerr << "allele: warning: " << warning << '\n';
   return file;
@@ -63,7 +63,7 @@ void printSummary(const model::Program &program, const sequence::Suite &suite,
 }
 
 void generate(const options::BinaryOptions &options) {
-  const model::Program program = exec::loadProgram(options.api, options.apiOnly);
+  model::Program program = exec::loadProgram(options.api, options.apiOnly);
   if (options.graph) {
     os::writeFile(*options.graph, toJson(program.graph));
     return;
@@ -80,6 +80,8 @@ void generate(const options::BinaryOptions &options) {
   contracts::Contracts contracts(program, userRules.rules);
   for (const contracts::Rule &rule : contracts::inferRules(program))
     contracts.add(rule);
+  std::ranges::move(search::Catalog(program, contracts, false).unusableFunctions(),
+                    std::back_inserter(program.skipped));
 
   SearchResult found = Supervisor(program, contracts, options, searchSettingsOf(options)).search();
   const sequence::Suite suite = finishSuite(program, contracts, options, std::move(found));

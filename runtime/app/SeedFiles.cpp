@@ -44,21 +44,18 @@ void addLiteralsOfLine(std::string_view line, std::vector<std::string> &literals
 
 void readSeedFile(const fs::path &path, search::Settings &settings) {
   const std::set<fs::path> sources = {".c", ".cc", ".cpp", ".cxx", ".h", ".hpp"};
-  std::string contents = os::readFile(path);
   if (path.extension() == ".dict")
-    std::ranges::move(findLiterals(contents), std::back_inserter(settings.tokens));
+    std::ranges::move(findLiterals(os::readText(path)), std::back_inserter(settings.tokens));
   else if (sources.contains(path.extension()))
-    std::ranges::move(findLiterals(contents), std::back_inserter(settings.samples));
+    std::ranges::move(findLiterals(os::readText(path)), std::back_inserter(settings.samples));
   else
-    settings.samples.push_back(std::move(contents));
+    settings.samples.push_back(os::readFile(path));
 }
 
 } // namespace
 
 std::vector<std::string> findLiterals(std::string_view text) {
   std::vector<std::string> literals;
-  if (text.starts_with("\xEF\xBB\xBF"))
-    text.remove_prefix(3);
   while (!text.empty()) {
     const std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));

@@ -179,14 +179,12 @@ private:
 } // namespace
 
 RuleFile parseRules(const model::Program &program, std::string_view text, const std::string &fileName) {
-  if (text.starts_with("\xEF\xBB\xBF"))
-    text.remove_prefix(3);
   RuleFile file;
   std::istringstream stream{std::string(text)};
   std::size_t number = 0;
   for (std::string line; std::getline(stream, line);) {
     const std::string place = fileName + ':' + std::to_string(++number) + ": ";
-    line.erase(line.find_last_not_of(" \t\r") + 1);
+    line.erase(line.find_last_not_of(" \t") + 1);
     if (line.starts_with(kVersionLine.substr(0, kVersionLine.size() - 1)) && line != kVersionLine)
       throw std::runtime_error(place + "a later version of Allele wrote this file");
     if (line.starts_with(kOwnLine))

@@ -42,6 +42,15 @@ std::string readFile(const std::filesystem::path &path) {
   return std::move(*contents);
 }
 
+std::string readText(const std::filesystem::path &path) {
+  const std::string bytes = readFile(path);
+  std::string text;
+  for (std::size_t at = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < bytes.size(); ++at)
+    if (bytes[at] != '\r' || bytes[at + 1] != '\n')
+      text += bytes[at] == '\r' ? '\n' : bytes[at];
+  return text;
+}
+
 void writeFile(const std::filesystem::path &path, std::string_view contents) {
   const std::string action = "cannot write " + path.string();
   std::error_code error;

@@ -1,5 +1,6 @@
 #include "runtime/search/Catalog.h"
 
+#include "runtime/model/Spelling.h"
 #include "runtime/sequence/Values.h"
 
 #include <algorithm>
@@ -56,14 +57,35 @@ bool Catalog::isFillable(TypeId id) const {
          (type.access != Access::Internal || includesInternals_);
 }
 
+bool Catalog::needsProducer(TypeId id) const {
+  const model::Type &type = program_.types[id];
+  const bool isContainer = type.kind == TypeKind::Text || type.kind == TypeKind::Sequence;
+  return isContainer ? !model::isSet(type.builder) : comesFromCalls(type.kind) && !isFillable(id);
+}
+
+std::vector<model::Skipped> Catalog::unusableFunctions() const {
+  std::vector<model::Skipped> skipped;
+  for (const CallableId id : program_.callables.ids()) {
+    const model::LinkedCallable &callable = program_.callables[id];
+    if (isUsable(id) || !model::isSet(callable.function) || callable.access > Access::Source ||
+        model::isImplementationDetail(callable.name))
+      continue;
+    std::string reason = "a rule says to skip it";
+    for (const model::Slot &parameter : callable.parameters)
+      if (const TypeId type = sequence::referentOf(program_, parameter).type;
+          !contracts_.isSkipped(id) && needsProducer(type) && producers_[type].empty())
+        reason = "no public call makes a " + model::declare(program_.types[type].declarator, "");
+    skipped.push_back({callable.name, callable.file, callable.line, reason});
+  }
+  return skipped;
+}
+
 std::uint32_t Catalog::depthOf(CallableId id, bool settlesForNull) const {
   const model::Callable &callable = program_.callables[id];
   std::uint32_t depth = 1;
   for (std::size_t index = 0; index < callable.parameters.size(); ++index) {
     const Referent referent = sequence::referentOf(program_, callable.parameters[index]);
-    const model::Type &type = program_.types[referent.type];
-    const bool isContainer = type.kind == TypeKind::Text || type.kind == TypeKind::Sequence;
-    if (isContainer ? model::isSet(type.builder) : !comesFromCalls(type.kind) || isFillable(referent.type))
+    if (!needsProducer(referent.type))
       continue;
     if (!producers_[referent.type].empty())
       depth = std::max(depth, producers_[referent.type].front().depth + 1);

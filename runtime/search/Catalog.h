@@ -34,6 +34,9 @@ public:
   const std::vector<model::CallableId> &settings() const { return settings_; }
   bool isUsable(model::CallableId callable) const { return depths_[callable] != kUnreachable; }
 
+  /// The API's functions that are not usable, each with the reason.
+  std::vector<model::Skipped> unusableFunctions() const;
+
   /// Of the type or of one derived from it, the shallowest first.
   const std::vector<Producer> &producersOf(model::TypeId type) const { return producers_[type]; }
   /// Actions and setters that take the type or a base of it.
@@ -54,6 +57,7 @@ public:
 private:
   static constexpr std::uint32_t kUnreachable = UINT32_MAX;
 
+  bool needsProducer(model::TypeId type) const;
   bool isAllowed(model::CallableId callable) const;
   std::uint32_t depthOf(model::CallableId callable, bool settlesForNull) const;
   void findDepths(bool settlesForNull);

@@ -8,7 +8,7 @@ namespace {
 using testing::ElementsAre;
 
 TEST(SeedFiles, ReadsALibFuzzerDictionary) {
-  EXPECT_THAT(findLiterals("\xEF\xBB\xBF# \"comment\"\r\nkey=\"a\\x00\\\"\"\r\n\"b\"\r\n"),
+  EXPECT_THAT(findLiterals("# \"comment\"\nkey=\"a\\x00\\\"\"\n\"b\"\n"),
               ElementsAre(std::string("a\0\"", 3), "b"));
 }
 

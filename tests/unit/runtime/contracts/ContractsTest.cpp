@@ -99,13 +99,10 @@ TEST_F(Rules, TheUsersWordBeatsANamesAndATrials) {
   EXPECT_FALSE(contracts.of(send)[0].countedBy);
 }
 
-TEST_F(Rules, AFileReadsTheSameWithABomAndCarriageReturns) {
+TEST_F(Rules, CommentsAndBlankLinesAreNoRules) {
   addSend();
-  const RuleFile clean = parse("send data nonnull # mine\n\nsend skip\n");
-  const RuleFile saved = parse("\xEF\xBB\xBFsend data nonnull # mine\r\n\r\nsend skip  \r\n");
-  EXPECT_THAT(spell(clean.rules), ElementsAre("send data nonnull", "send skip"));
-  EXPECT_EQ(saved.rules, clean.rules);
-  EXPECT_EQ(saved.userText, clean.userText);
+  EXPECT_THAT(spell(parse("send data nonnull # mine\n\n  # send data plain\nsend skip  \n").rules),
+              ElementsAre("send data nonnull", "send skip"));
 }
 
 TEST_F(Rules, RewritingKeepsTheUsersLinesAndTakesNoneOfItsOwnForThem) {

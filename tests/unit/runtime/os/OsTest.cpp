@@ -148,6 +148,14 @@ TEST(Channel, PollFindsMessagesAndEnds) {
   EXPECT_FALSE(busy.send("too late"));
 }
 
+TEST(Files, TextReadsTheSameHoweverItWasSaved) {
+  const TemporaryFolder folder;
+  for (const char *saved : {"a\n\nb\n", "\uFEFFa\r\n\r\nb\r\n", "a\r\rb\r"}) {
+    writeFile(folder.path() / "text", saved);
+    EXPECT_EQ(readText(folder.path() / "text"), "a\n\nb\n");
+  }
+}
+
 class Sandbox : public testing::Test {
 protected:
   Sandbox() { writeFile(canary, "alive"); }
