@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace allele::app {
 namespace {
@@ -58,7 +59,8 @@ Finished finishInWorker(const model::Program &program, const contracts::Contract
   }
 }
 
-/// One problem for each line: a fault rather than misuse, and the shortest.
+/// One problem for each line: a fault rather than misuse, and the shortest. Faults of one kind in one
+/// function nearly always have one cause, so only the first is kept.
 void addProblems(const model::Program &program, const SearchResult &found, Finished &finished,
                  sequence::Suite &suite) {
   std::vector<Stack> stacks;
@@ -81,8 +83,13 @@ void addProblems(const model::Program &program, const SearchResult &found, Finis
     if (rankOf(problem) < rankOf(entry->second))
       entry->second = problem;
   }
-  for (auto &[line, problem] : byLine)
-    (problem.rule.empty() ? suite.faults : suite.misuses).push_back(std::move(problem));
+  std::set<std::array<std::string, 3>> causes;
+  for (auto &[line, problem] : byLine) {
+    if (!problem.rule.empty())
+      suite.misuses.push_back(std::move(problem));
+    else if (causes.insert({problem.file, problem.function, problem.kind}).second)
+      suite.faults.push_back(std::move(problem));
+  }
 }
 
 } // namespace

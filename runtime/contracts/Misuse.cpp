@@ -134,18 +134,24 @@ public:
   }
 
   /// Whether a method with no branch at all, and so with no check, is given a position or an amount.
+  /// A setter counts only if that is negative.
   bool indexesBlindly() const {
     return any([&](NodeId id) {
       if (!isCall(id) || callableOf(id).kind != CallableKind::Method || !isSet(callableOf(id).function) ||
-          hasWord(bareNameOf(id), {"set"}))
+          std::ranges::count(program_.functions[callableOf(id).function].outcomes, model::OutcomeKind::Branch,
+                             &model::Outcome::kind) != 0)
         return false;
-      const auto isIndex = [&](const model::Slot &parameter) {
-        return program_.types[parameter.type].kind == TypeKind::Integer &&
-               hasWord(parameter.name, {"i", "idx", "index", "pos", "offset", "count"});
-      };
-      return std::ranges::any_of(callableOf(id).parameters, isIndex) &&
-             std::ranges::count(program_.functions[callableOf(id).function].outcomes,
-                                model::OutcomeKind::Branch, &model::Outcome::kind) == 0;
+      for (std::size_t index = 0; index < test_[id].size; ++index) {
+        const model::Slot &parameter = callableOf(id).parameters[index];
+        const model::Type &type = program_.types[parameter.type];
+        const bool isIndex = !hasWord(bareNameOf(id), {"set"}) &&
+                             hasWord(parameter.name, {"i", "idx", "index", "pos", "offset", "count"});
+        const bool isOffset = hasWord(bareNameOf(id), {"offset", "size", "length", "index", "position"});
+        if (type.kind == TypeKind::Integer &&
+            (isIndex || (isOffset && sequence::toInteger(type, test_[test_.operands(id)[index]].bits) < 0)))
+          return true;
+      }
+      return false;
     });
   }
 
