@@ -74,6 +74,9 @@ os::ProcessResult SuiteBuild::run(const std::string &program, std::vector<std::s
                                   double seconds, bool isCounted) const {
   arguments.insert(arguments.begin(), binaries_ / program);
   os::emptyFolder(scratch_);
+  // After the run in order, a test gets what earlier ones left in memory, as it would without the sanitizers.
+  constexpr const char *kReusingMemory = "symbolize=0:quarantine_size_mb=0:thread_local_quarantine_size_kb=0:"
+                                         "max_malloc_fill_size=0:detect_stack_use_after_return=0";
   // The user's own options for the sanitizers must not hide a finding. Symbols would only cost time.
   return project::run(
       {.arguments = std::move(arguments),
@@ -81,7 +84,7 @@ os::ProcessResult SuiteBuild::run(const std::string &program, std::vector<std::s
        .environment = {{"TMPDIR", scratch_},
                        {"TEST_TMPDIR", scratch_},
                        {"LLVM_PROFILE_FILE", (isCounted ? profiles_ : scratch_) / "%m.profraw"},
-                       {"ASAN_OPTIONS", "symbolize=0"},
+                       {"ASAN_OPTIONS", isCounted ? "symbolize=0" : kReusingMemory},
                        {"LSAN_OPTIONS", ""},
                        {"UBSAN_OPTIONS", "report_error_type=1"}},
        .output = os::Output::Merge,

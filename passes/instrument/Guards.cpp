@@ -146,6 +146,35 @@ void dropPurity(Function &function) {
   }
 }
 
+//   %same = icmp eq ptr %loaded, %other      if (%loaded == 0xbebebebebebebebe) __allele_check_failed(...)
+//   br i1 %same, ...                     =>  br i1 %same, ...
+void checkBranchesOnFreshMemory(Module &module) {
+  constexpr unsigned kFewestBits = 32; // anything narrower equals the fill by chance
+  for (Function &function : module) {
+    SmallVector<std::pair<Instruction *, LoadInst *>> decisions;
+    for (BasicBlock &block : function) {
+      auto *branch = dyn_cast<BranchInst>(block.getTerminator());
+      auto *comparison =
+          branch && branch->isConditional() ? dyn_cast<ICmpInst>(branch->getCondition()) : nullptr;
+      if (!comparison || !comparison->isEquality() || analysis::isPartOfCheck(*comparison) ||
+          !canInstrument(function))
+        continue;
+      for (Value *operand : comparison->operands())
+        if (auto *load = dyn_cast<LoadInst>(operand);
+            load && module.getDataLayout().getTypeSizeInBits(load->getType()) >= kFewestBits)
+          decisions.emplace_back(branch, load);
+    }
+    for (const auto &[branch, load] : decisions) {
+      IRBuilder<> builder(branch);
+      Value *bits =
+          load->getType()->isPointerTy() ? builder.CreatePtrToInt(load, builder.getInt64Ty()) : load;
+      const APInt fill = APInt::getSplat(bits->getType()->getIntegerBitWidth(), APInt(8, ALLELE_PLAIN_FILL));
+      enterColdBlock(builder, builder.CreateICmpEQ(bits, builder.getInt(fill)), /*isDeadEnd=*/true);
+      emitCall(builder, "__allele_check_failed", builder.getInt32(AlleleCheckUninitialised));
+    }
+  }
+}
+
 void chargeFuel(Module &module) {
   for (Function &function : module) {
     if (!canInstrument(function))

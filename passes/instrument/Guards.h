@@ -24,6 +24,9 @@ void dropPurity(llvm::Function &function);
 
 // After it.
 
+/// No fill makes a test for equality come out true, so replays cannot show that one rests on uninitialised
+/// memory. In the suite, what an earlier test left there can.
+void checkBranchesOnFreshMemory(llvm::Module &module);
 void chargeFuel(llvm::Module &module);
 void addAddressChecks(llvm::Module &module, llvm::AnalysisManager<llvm::Module> &analyses);
 

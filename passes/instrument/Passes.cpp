@@ -53,6 +53,7 @@ PreservedAnalyses AfterOptimisation::run(Module &module, ModuleAnalysisManager &
     return PreservedAnalyses::all();
 
   interceptLibraryCalls(module);
+  checkBranchesOnFreshMemory(module);
   chargeFuel(module);
   expandProbes(module);
   // Link-time optimisation must not trust what was inferred while the probes were markers.

@@ -7,6 +7,10 @@
 
 #define ALLELE_ABI_VERSION 1
 
+// What fresh memory holds outside replays. As in the stock allocator, it makes a pointer that cannot be
+// followed.
+#define ALLELE_PLAIN_FILL 0xbe
+
 // Sections. Each name is a C identifier, so the linker defines its __start_ and __stop_ symbols.
 #define ALLELE_UNITS_SECTION "allele_units"       // one AlleleUnit per translation unit
 #define ALLELE_COUNTERS_SECTION "allele_counters" // one saturating byte per model::Outcome
@@ -68,8 +72,9 @@ enum AlleleCheck {
   AlleleCheckPointerOverflow,
   AlleleCheckNullArgument,
   AlleleCheckFloatCast,
-  AlleleCheckInvalidValue, // a bool or an enum outside its range
-  AlleleCheckUnreachable,  // including a missing return
+  AlleleCheckInvalidValue,  // a bool or an enum outside its range
+  AlleleCheckUnreachable,   // including a missing return
+  AlleleCheckUninitialised, // a branch on a pointer or a number that is all ALLELE_PLAIN_FILL
   AlleleCheckOther,
 };
 

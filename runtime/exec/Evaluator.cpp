@@ -126,7 +126,11 @@ void Evaluator::own(NodeId id, std::byte *object) {
 
 void Evaluator::borrow(NodeId id, std::byte *object) {
   values_[id].object = object;
-  values_[id].state = object ? State::Borrowed : State::Dead;
+  // A pointer to less than a whole object came from somewhere that no test should read.
+  const model::Type &type = program_.types[(*test_)[id].type];
+  const bool isWhole =
+      object && (type.kind != TypeKind::Object || type.size == 0 || probes::isReadable(object, type.size));
+  values_[id].state = isWhole ? State::Borrowed : State::Dead;
   borrowed_.push_back(id);
 }
 

@@ -63,7 +63,8 @@ std::optional<Diagnosis> diagnose(const probes::RunResult &result) {
   case Ending::Aborted:
     return Diagnosis{FailureClass::Abort, "abort"};
   case Ending::CheckFailed:
-    return diagnose(result.check);
+    // The stock sanitizers would not stop there, so it makes no reproducer.
+    return result.check == AlleleCheckUninitialised ? std::nullopt : std::optional(diagnose(result.check));
   case Ending::NullDereference:
     return Diagnosis{FailureClass::Null, "null-dereference"};
   case Ending::WildAccess:

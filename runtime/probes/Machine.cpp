@@ -60,8 +60,7 @@ void beginRun(const RunOptions &options) {
   current.result = {};
   ++current.serial;
   current.allEffects = 0;
-  // As the stock allocator fills, 0xbe makes a pointer that cannot be followed.
-  __allele_fill = byVariation<std::uint8_t>(0xbe, 0x00, 0xff, varied(Aspect::Fill, 0xff));
+  __allele_fill = byVariation<std::uint8_t>(ALLELE_PLAIN_FILL, 0x00, 0xff, varied(Aspect::Fill, 0xff));
   restoreMemory();
   resetArena();
   resetAllocation();

@@ -17,7 +17,7 @@ std::uint8_t ceilingOf(std::uint8_t count) {
 
 /// Two levels to a doubling.
 std::uint8_t levelOf(std::uint64_t cost) {
-  const auto width = static_cast<unsigned>(std::bit_width(cost | 2));
+  const std::uint64_t width = std::bit_width(cost | 2);
   return 2 * width + (cost >> (width - 2) & 1);
 }
 

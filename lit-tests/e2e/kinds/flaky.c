@@ -1,8 +1,8 @@
 // No assertion rests on time, chance, addresses, uninitialised memory or another test.
 // RUN: rm -rf %t && allele gen %quick --executions 3000 --out %t %s  | FileCheck %s --check-prefix=SUM
 // RUN: grep '"dropped": \[\]' %t/report.json
-// RUN: cat %t/api/* | FileCheck %s --implicit-check-not='EXPECT_{{.*}}({{day|seldom|address|garbage|stack_garbage}}('
-// SUM: 6/6 functions
+// RUN: cat %t/api/* | FileCheck %s --implicit-check-not='EXPECT_{{.*}}({{day|seldom|address|garbage|stack_garbage|stale}}('
+// SUM: 6/7 functions
 // CHECK: RUN_ISOLATED();
 // CHECK-NEXT: EXPECT_EQ(next_id(), 1);
 #include <stdint.h>
@@ -25,6 +25,14 @@ int stack_garbage(void) {
   unsigned char bytes[4];
   bytes[0] = 1;
   return bytes[2];
+}
+int stale(void *owner) {
+  void **block = malloc(sizeof *block);
+  int isOwned = 0;
+  if (*block == owner)
+    isOwned = 1;
+  free(block);
+  return isOwned;
 }
 int next_id(void) {
   static int id;
