@@ -247,7 +247,9 @@ void addFieldSetters(Draft &draft, TypeId record) {
 void addGlobalAccessors(Draft &draft) {
   for (const Callable &global : draft.subject.globals()) {
     const Type &type = draft.types[global.result.type];
-    if (isScalar(type.kind) || type.kind == TypeKind::Struct || type.kind == TypeKind::Text)
+    const TypeKind pointee = type.kind == TypeKind::Pointer ? draft.types[type.element].kind : TypeKind::Void;
+    if (isScalar(type.kind) || type.kind == TypeKind::Struct || type.kind == TypeKind::Text ||
+        pointee == TypeKind::Struct || pointee == TypeKind::Object)
       addGlobal(draft, global);
     if (type.kind != TypeKind::Array || type.count > kMostGlobalElements ||
         !isScalar(draft.types[type.element].kind) || !draft.types.facts(type.element).isNameable)

@@ -160,9 +160,7 @@ const probes::RunResult &Executor::observe(const sequence::Test &test, std::uint
   execution_.output.reset();
   if (!output.empty() && output.size() <= kLongestOutput && output.find('\0') == std::string_view::npos)
     execution_.output = output;
-  execution_.paths.clear();
-  for (const probes::PathUse &use : probes::usedPaths())
-    execution_.paths.emplace_back(use.path);
+  execution_.paths.assign(probes::usedPaths().begin(), probes::usedPaths().end());
   return result;
 }
 

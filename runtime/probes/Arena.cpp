@@ -173,10 +173,6 @@ void *allocateForTest(std::size_t size, std::size_t alignment) {
   return allocate(size, alignment, Allocator::Test);
 }
 
-void poison(const void *start, std::size_t size) {
-  poison({addressOf(start), addressOf(start) + size}, Poison::OutOfScope);
-}
-
 std::span<const Block> blocks() {
   return {arena.table + arena.keptCount, arena.count - arena.keptCount};
 }

@@ -21,8 +21,6 @@ struct Block {
 
 /// Memory for the test's own variables, which the subject may not free. Not initialised.
 void *allocateForTest(std::size_t size, std::size_t alignment);
-/// Turns any later access to part of a test's variable into UseAfterScope.
-void poison(const void *start, std::size_t size);
 
 /// The blocks allocated by the current or latest run, in order of time and of address.
 std::span<const Block> blocks();

@@ -106,11 +106,7 @@ std::uint16_t &effects();
 
 /// What the latest run printed to standard output, up to 4 KB; a longer output gives one byte more.
 std::string_view capturedOutput();
-/// The first few relative paths that the latest run gave to the kernel, and whether each existed.
-struct PathUse {
-  std::string_view path;
-  bool existed = false;
-};
-std::span<const PathUse> usedPaths();
+/// The first few relative paths that the latest run gave to the kernel.
+std::span<const std::string_view> usedPaths();
 
 } // namespace allele::probes

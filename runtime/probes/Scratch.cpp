@@ -29,7 +29,7 @@ constexpr std::array<std::string_view, 8> kSystemPrefixes = {"/etc/localtime",
                                                              "/proc/cpuinfo"};
 
 constinit bool isTouched = false;
-constinit std::array<PathUse, kMostPaths> uses;
+constinit std::array<std::string_view, kMostPaths> uses;
 constinit std::array<std::array<char, kLongestListedPath>, kMostPaths> usedText = {};
 constinit std::size_t useCount = 0;
 
@@ -64,11 +64,11 @@ Device admitSystemPath(std::string_view path, PathAccess access) {
 void listUse(const char *text) {
   const std::string_view path = text;
   if (useCount == kMostPaths || path.empty() || path.size() > kLongestListedPath ||
-      std::ranges::count(usedPaths(), path, &PathUse::path) != 0)
+      std::ranges::count(usedPaths(), path) != 0)
     return;
   char *copy = usedText[useCount].data();
   path.copy(copy, path.size());
-  uses[useCount++] = {{copy, path.size()}, ::access(text, F_OK) == 0};
+  uses[useCount++] = {copy, path.size()};
 }
 
 os::Descriptor openForTest(const char *name, int flags) {
@@ -116,7 +116,7 @@ Device admitPath(int folder, const char *path, PathAccess access) {
   return Device::File;
 }
 
-std::span<const PathUse> usedPaths() {
+std::span<const std::string_view> usedPaths() {
   return {uses.data(), useCount};
 }
 

@@ -1,5 +1,7 @@
 #include "runtime/search/CallGraph.h"
 
+#include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 namespace allele::search {
@@ -18,11 +20,19 @@ CallGraph::CallGraph(const model::Program &program) {
   for (const FunctionId id : program.functions.ids())
     if (isSet(program.functions[id].vertex) && program.functions[id].isEmitted)
       functions[program.functions[id].vertex] = id;
+  setters_.rows.resize(program.functions.size());
+  std::unordered_map<std::string_view, std::vector<model::CallableId>> settersByName;
+  for (const model::CallableId id : program.callables.ids())
+    if (program.callables[id].kind == model::CallableKind::GlobalSetter)
+      settersByName[program.callables[id].name].push_back(id);
   for (const model::Edge &edge : program.graph.edges) {
     const FunctionId from = functions[edge.from];
     const FunctionId to = functions[edge.to];
     if (isSet(from) && edge.kind == model::EdgeKind::Accesses && edge.writes)
       writers_[edge.to].push_back(from);
+    if (const model::Vertex &variable = program.graph.vertices[edge.to];
+        isSet(from) && variable.kind == model::VertexKind::Global)
+      std::ranges::copy(settersByName[variable.name], std::back_inserter(setters_[from]));
     if (isSet(from) && isSet(to) && edge.kind == model::EdgeKind::Calls) {
       callees_[from].push_back(to);
       callers_[to].push_back(from);

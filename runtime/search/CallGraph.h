@@ -19,6 +19,10 @@ public:
   const std::vector<model::FunctionId> &writersOf(model::VertexId variable) const {
     return writers_[variable];
   }
+  /// The setters of the globals that the function itself uses.
+  const std::vector<model::CallableId> &settersFor(model::FunctionId function) const {
+    return setters_[function];
+  }
 
 private:
   using Edges = model::Table<model::FunctionId, std::vector<model::FunctionId>>;
@@ -28,6 +32,7 @@ private:
   Edges callees_;
   Edges callers_;
   model::Table<model::FunctionId, std::vector<model::CallableId>> callables_;
+  model::Table<model::FunctionId, std::vector<model::CallableId>> setters_;
   model::Table<model::VertexId, std::vector<model::FunctionId>> writers_;
 };
 

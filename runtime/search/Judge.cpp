@@ -27,8 +27,8 @@ Judge::Judge(const model::Program &program, contracts::Contracts &contracts, seq
              Seeds &seeds, Criteria criteria)
     : program_(program), contracts_(contracts), runner_(runner), seeds_(seeds),
       cleanup_(program, contracts, runner), triage_(program, contracts, cleanup_, runner), archive_(program),
-      population_(program.goalOfCounter.size()), frontier_(program, archive_, population_, runner, criteria) {
-}
+      population_(program.goalOfCounter.size()), frontier_(program, archive_, population_, runner, criteria),
+      hasStranded_(program.callables.size()) {}
 
 std::uint64_t Judge::attempt(Test &test, model::SiteId site) {
   contracts_.enforce(test);
@@ -40,16 +40,16 @@ std::uint64_t Judge::trace(Test &test, model::SiteId site) {
   const Execution &execution = runner_.run(test, Depth::Trace);
   comparisons_.assign(execution.comparisons.begin(), execution.comparisons.end());
   tracedCost_ = execution.cost;
-  surroundings_ = {execution.effects.readStdin, execution.effects.usedFiles, execution.effects.allocated};
+  surroundings_ = {execution.effects.readStdin, execution.effects.usedFiles, execution.effects.allocated, {}};
   return weigh(test, execution, site);
 }
 
 std::uint64_t Judge::weigh(const Test &test, const Execution &execution, model::SiteId site) {
   if (execution.verdict != Verdict::Passed) {
-    if (execution.verdict == Verdict::Failed)
-      examine(test, execution.failure);
-    else if ((execution.effects.usedFiles || execution.effects.readStdin) && isSet(execution.failure.call))
+    if (isSet(execution.failure.call) && wantsSetting(test, execution))
       noteStranded(test, execution);
+    else if (execution.verdict == Verdict::Failed)
+      examine(test, execution.failure);
     return kUnreached;
   }
   const auto reached = isSet(site)
@@ -62,12 +62,20 @@ std::uint64_t Judge::weigh(const Test &test, const Execution &execution, model::
   return distance;
 }
 
-void Judge::noteStranded(const Test &test, const Execution &execution) {
+/// Whether this is the first time that a call goes astray for want of input, a file, or a pointer in a
+/// global.
+bool Judge::wantsSetting(const Test &test, const Execution &execution) const {
   const model::CallableId callable = test[execution.failure.call].callable;
-  hasStranded_.resize(program_.callables.size());
   if (hasStranded_[indexOf(callable)] || !isSet(program_.callables[callable].function))
-    return;
-  hasStranded_[indexOf(callable)] = true;
+    return false;
+  if (execution.verdict == Verdict::Unruly)
+    return execution.effects.usedFiles || execution.effects.readStdin;
+  return execution.failure.group == sequence::FailureClass::Null &&
+         std::ranges::count(test.nodes, NodeKind::Null, &sequence::Node::kind) == 0;
+}
+
+void Judge::noteStranded(const Test &test, const Execution &execution) {
+  hasStranded_[indexOf(test[execution.failure.call].callable)] = true;
   stranded_.push_back(contracts::withoutSkippedCalls(test, execution));
   harvest(Test(stranded_.back()));
 }

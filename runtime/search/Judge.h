@@ -28,7 +28,8 @@ public:
   const Surroundings &surroundings() const { return surroundings_; }
   std::uint64_t tracedCost() const { return tracedCost_; }
 
-  /// For each callable that has only been seen to go astray while it wanted input or files: one such test.
+  /// For each callable that has only been seen to go astray for want of something in its surroundings: one
+  /// such test.
   const std::vector<sequence::Test> &stranded();
 
   /// Takes in what another worker found.
@@ -48,6 +49,7 @@ public:
 
 private:
   std::uint64_t weigh(const sequence::Test &test, const sequence::Execution &execution, model::SiteId site);
+  bool wantsSetting(const sequence::Test &test, const sequence::Execution &execution) const;
   void noteStranded(const sequence::Test &test, const sequence::Execution &execution);
   void discover(const sequence::Test &test, const sequence::Execution &execution);
   sequence::Test trim(const sequence::Test &test, std::span<const Feature> features, bool reachesNewCounter,

@@ -238,6 +238,9 @@ bool Mutator::insertConsumer(Test &test, std::size_t position) {
 
 bool Mutator::insertSetting(Test &test) {
   const std::size_t early = random_.oneIn(2) ? 0 : random_.below(test.steps.size());
+  if (!surroundings_.globals.empty() && random_.oneIn(2))
+    return insert(test, random_.pick(surroundings_.globals),
+                  random_.oneIn(2) ? test.steps.size() - 1 : early);
   switch (random_.below(4)) {
   case 0:
     return surroundings_.readsStdin && insert(test, catalog_.environment("allele_set_stdin"), 0);

@@ -12,6 +12,7 @@ struct Surroundings {
   bool readsStdin = false;
   bool usesFiles = false;
   bool allocates = false;
+  std::span<const model::CallableId> globals; // their setters
 };
 
 class Mutator {

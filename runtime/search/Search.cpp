@@ -20,6 +20,11 @@ constexpr std::uint64_t kTurnsBetweenReopenings = 512;
 constexpr std::size_t kLocalSearchTrials = 256;
 constexpr std::uint64_t kLocalSearchCost = 1'000'000;
 
+model::FunctionId functionOf(const model::Program &program, const Objective &objective) {
+  return isSet(objective.site) ? program.sites[objective.site].function
+                               : program.goals[objective.goal].function;
+}
+
 /// Whether there is little to vary in the test but numbers.
 bool isNumeric(const model::Program &program, const sequence::Test &test) {
   return std::ranges::all_of(test.nodes, [&](const sequence::Node &node) {
@@ -81,7 +86,7 @@ void Search::step(std::uint64_t executionLimit) {
   if (turns_ % kTurnsBetweenReopenings == 0)
     judge_.reopenRejectedGoals();
 
-  if (!isRandom_ && random_.oneIn(32) && !judge_.stranded().empty())
+  if (!isRandom_ && random_.oneIn(16) && !judge_.stranded().empty())
     rescue();
   else if (isRandom_ || judge_.population().empty() || random_.oneIn(turns_ < 256 ? 6 : 32))
     drawTests();
@@ -105,14 +110,14 @@ void Search::drawTests() {
   }
 }
 
-/// A call that never ends well without input gives nothing to breed from, so it is given input outright.
+/// A call that never ends well by itself gives nothing to breed from, so the scene is set for it outright.
 void Search::rescue() {
   adopt(random_.pick(judge_.stranded()), nullptr);
   runner_.limitCost(UINT64_MAX);
-  for (std::uint64_t tries = 0; tries < kShortestTurn && runner_.executions() < executionLimit_; ++tries) {
+  for (std::uint64_t tries = 0; tries < kLongestTurn && mayGoOn(); ++tries) {
     child_ = parent_;
     bool changed = false;
-    for (int count = 0; count < 4; ++count)
+    for (std::size_t count = 1 + random_.below(4); count > 0; --count)
       changed |= tools_->mutator.insertSetting(child_);
     if (changed)
       judge_.attempt(child_);
@@ -196,8 +201,7 @@ void Search::kickAndDescend(const Objective &objective) {
 
 const std::vector<model::CallableId> &Search::entryPointsOf(const Objective &objective) {
   constexpr std::size_t kMostEntryPoints = 8;
-  const model::FunctionId function = isSet(objective.site) ? program_.sites[objective.site].function
-                                                           : program_.goals[objective.goal].function;
+  const model::FunctionId function = functionOf(program_, objective);
   if (!entryPoints_[function]) {
     std::vector<model::CallableId> usable = calls_.entryPointsOf(function, SIZE_MAX);
     std::erase_if(usable, [&](model::CallableId callable) { return !tools_->catalog.isUsable(callable); });
@@ -216,7 +220,14 @@ std::uint64_t Search::adopt(const sequence::Test &parent, const Objective *objec
   limitOffspring(judge_.tracedCost());
   if (parent_.nodes.size() != nodesBefore) // a rule learned since has changed it
     parent_ = normalized(parent_);
-  tools_->mutator.setParent(parent_, judge_.surroundings(),
+  Surroundings surroundings = judge_.surroundings();
+  const model::FunctionId function =
+      objective               ? functionOf(program_, *objective)
+      : parent_.steps.empty() ? kNo<model::FunctionId>
+                              : program_.callables[parent_[parent_.steps.back()].callable].function;
+  if (isSet(function))
+    surroundings.globals = calls_.settersFor(function);
+  tools_->mutator.setParent(parent_, surroundings,
                             objective ? std::span(entryPointsOf(*objective))
                                       : std::span<const model::CallableId>());
   for (sequence::Node &node : parent_.nodes)

@@ -33,21 +33,11 @@ bool dependsOn(const Test &test, NodeId user, model::Table<NodeId, Dependence> &
   return known[user] == Dependence::Yes;
 }
 
-model::Table<NodeId, Dependence> startingFrom(const Test &test, NodeId used) {
-  model::Table<NodeId, Dependence> known{std::vector(test.nodes.size(), Dependence::Unknown)};
-  known[used] = Dependence::Yes;
-  return known;
-}
-
 } // namespace
 
-bool dependsOn(const Test &test, NodeId user, NodeId used) {
-  auto known = startingFrom(test, used);
-  return dependsOn(test, user, known);
-}
-
 void removeCall(Test &test, NodeId call) {
-  auto known = startingFrom(test, call);
+  model::Table<NodeId, Dependence> known{std::vector(test.nodes.size(), Dependence::Unknown)};
+  known[call] = Dependence::Yes;
   std::erase_if(test.steps, [&](NodeId step) { return dependsOn(test, step, known); });
 }
 

@@ -12,8 +12,6 @@ namespace allele::sequence {
 NodeId addCall(const model::Program &program, Test &test, model::CallableId callable,
                std::span<const NodeId> operands);
 
-bool dependsOn(const Test &test, NodeId user, NodeId used);
-
 /// Removes the call, and every step that needs its result.
 void removeCall(Test &test, NodeId call);
 

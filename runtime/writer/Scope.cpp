@@ -21,7 +21,7 @@ std::string variableName(std::string name) {
   return name[0] >= 'a' ? name : snakeCase(wordsOf(name));
 }
 
-/// The noun of a type's name: "document" for XMLDocument, "stream" for z_stream_s.
+/// The noun of a type's name: "document" for PDFDocument, "stream" for io_stream_s.
 std::string nounOf(const model::Type &type) {
   Words words = wordsOf(scopesOf(type.name).back());
   while (!words.empty() && (words.back().size() == 1 || isDigit(words.back()[0])))

@@ -5,7 +5,6 @@
 #include "runtime/writer/Readme.h"
 #include "runtime/writer/Report.h"
 #include "runtime/writer/Stubs.h"
-#include "runtime/writer/TestBody.h"
 #include "runtime/writer/TestFiles.h"
 
 namespace allele::writer {
@@ -32,15 +31,6 @@ void writeSuite(const model::Program &program, const sequence::Suite &found, con
   project.files["README.md"] = writeReadme(project, program, suite);
   project.files["report.json"] = writeReport(project, program, suite);
   OutputFolder(settings.out).replace(project.files);
-}
-
-std::string renderTest(const model::Program &program, const sequence::Test &test) {
-  const sequence::ObservedTest observed{.test = sequence::normalized(test)};
-  if (observed.test.steps.empty())
-    return "";
-  return writeBody(program, Vocabulary(program), observed,
-                   styleOf(program, requirementsOf(program, observed), true))
-      .text;
 }
 
 } // namespace allele::writer

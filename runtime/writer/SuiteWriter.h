@@ -23,7 +23,4 @@ void checkOutputFolder(const std::filesystem::path &out);
 /// Replaces the files that an earlier run wrote, and leaves all others alone.
 void writeSuite(const model::Program &program, const sequence::Suite &suite, const Settings &settings);
 
-/// The statements of a test, without assertions, for debugging. The test need not be normalised.
-std::string renderTest(const model::Program &program, const sequence::Test &test);
-
 } // namespace allele::writer

@@ -7,6 +7,7 @@
 // CHECK-DAG: allele_write_file("settings.ini"
 // CHECK-DAG: allele_fail_allocation(2)
 // CHECK-DAG: verbosity = 4
+// CHECK-DAG: current = &
 // CHECK-DAG: EXPECT_OUTPUT("loud\n")
 // CHECK-DAG: script_stub_read_sensor(results
 #include <stdio.h>
@@ -24,6 +25,10 @@ void greet(void) {
   if (verbosity == 4)
     puts("loud");
 }
+struct profile {
+  int age;
+} *current;
+int is_adult(void) { return current->age >= 18 ? 1 : 0; }
 int agrees(void) { return getchar() == 'y' ? 1 : 0; }
 
 int has_section(void) {

@@ -162,12 +162,6 @@ MACHINE_TEST(Shadow, KnowsGlobalsAndEndedScopes) {
   __allele_asan_register_globals(description.data(), 1);
   EXPECT_EQ(endingOf([] { checkRead(global.data(), 5); }), Ending::Returned);
   EXPECT_EQ(endingOf([] { checkRead(global.data(), 6); }), Ending::GlobalOverflow);
-  EXPECT_EQ(endingOf([] {
-              void *variable = allocateForTest(12, 4);
-              poison(variable, 12);
-              checkRead(static_cast<char *>(variable) + 11, 1);
-            }),
-            Ending::UseAfterScope);
 }
 
 MACHINE_TEST(Heap, FindsEveryKindOfBadFree) {

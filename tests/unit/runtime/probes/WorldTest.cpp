@@ -70,10 +70,8 @@ MACHINE_TEST(Files, AreListedAndGoneByTheNextRun) {
             'x');
   EXPECT_EQ(effects(), UsedFiles);
   ASSERT_EQ(usedPaths().size(), 4U);
-  EXPECT_EQ(std::pair(usedPaths()[0].path, usedPaths()[0].existed),
-            std::pair(std::string_view("absent"), false));
-  EXPECT_EQ(std::pair(usedPaths()[3].path, usedPaths()[3].existed),
-            std::pair(std::string_view("given"), true));
+  EXPECT_EQ(usedPaths()[0], "absent");
+  EXPECT_EQ(usedPaths()[3], "given");
   EXPECT_EQ(os::readFile("folder/inner"), "text");
   runBody([] {});
   EXPECT_TRUE(std::filesystem::is_empty("."));
