@@ -17,7 +17,8 @@ Path(work).mkdir(exist_ok=True)
 
 
 def run(*command, **environment):
-    return subprocess.run(command, cwd=work, env=os.environ | environment, check=True, capture_output=True, text=True)
+    return subprocess.run(command, cwd=work, env=os.environ | environment, check=True, capture_output=True,
+                          text=True)
 
 
 def vector_key(symbol, values):
@@ -32,7 +33,8 @@ def comparable(branches, vectors, flags):
 
 def measured():
     Path(work, "main.c").write_text("void drive(void); int main(void) { drive(); }")
-    run(compiler, "-w", "-fprofile-instr-generate", "-fcoverage-mapping", "-fcoverage-mcdc", source, "-xc", "main.c")
+    run(compiler, "-w", "-fprofile-instr-generate", "-fcoverage-mapping", "-fcoverage-mcdc", source,
+        "-xc", "main.c")
     run("./a.out", LLVM_PROFILE_FILE="raw")
     run("llvm-profdata", "merge", "raw", "-o", "profile")
     export = json.loads(run("llvm-cov", "export", "--instr-profile=profile", "a.out").stdout)
@@ -51,7 +53,8 @@ def measured():
 
 
 def probed(level):
-    listing = run(compiler, "-w", level, f"-fpass-plugin={plugin}", "-c", source, "-o", "probed.o", ALLELE_DUMP="code")
+    listing = run(compiler, "-w", level, f"-fpass-plugin={plugin}", "-c", source, "-o", "probed.o",
+                  ALLELE_DUMP="code")
     run(compiler, "-no-pie", "-Wl,--unresolved-symbols=ignore-all", "probed.o", recorder)
     counters = iter(map(int, run("./a.out").stdout.split("counters")[-1].split()))
     branches, vectors, flags = Counter(), Counter(), set()
@@ -74,6 +77,7 @@ expected_branches, expected_vectors = measured()
 assert expected_branches and expected_vectors
 for level in ("-O0", "-O2"):
     branches, vectors, flags = probed(level)
-    differences = comparable(expected_branches, expected_vectors, flags) ^ comparable(branches, vectors, flags)
+    expected = comparable(expected_branches, expected_vectors, flags)
+    differences = expected ^ comparable(branches, vectors, flags)
     if differences:
         sys.exit(f"{level}: llvm-cov and the probes differ on:\n" + "\n".join(map(str, differences)))
