@@ -117,19 +117,38 @@ public:
 
   /// Whether the call takes from its object, or ends something, as its name has it.
   bool takes(NodeId call) const {
-    return isSet(call) &&
-           hasWord(bareNameOf(call), {"pop", "peek", "top", "front", "back", "end", "close", "leave"});
+    return isSet(call) && hasWord(bareNameOf(call),
+                                  {"pop", "peek", "top", "front", "back", "end", "close", "leave", "exit"});
   }
 
-  bool takesFromNewObject() const {
+  /// Whether it takes from an object that it made, or ends something there, more often than it has done
+  /// anything else.
+  bool takesTooMuch() const {
     return any([&](NodeId object) {
-      const auto first = std::ranges::find_if(test_.steps, [&](NodeId step) {
-        return test_[step].size != 0 && test_.operands(step)[0] == object;
-      });
-      if (!isCall(object) || callableOf(object).kind != CallableKind::Constructor ||
-          first == test_.steps.end())
+      if (!isCall(object) || callableOf(object).kind != CallableKind::Constructor)
         return false;
-      return takes(*first);
+      int given = 0;
+      for (const NodeId step : test_.steps) {
+        if (test_[step].size == 0 || test_.operands(step)[0] != object)
+          continue;
+        if (takes(step) && given == 0)
+          return true;
+        given += !takes(step) ? 1 : hasWord(bareNameOf(step), {"peek", "top", "front", "back"}) ? 0 : -1;
+      }
+      return false;
+    });
+  }
+
+  /// A counter that starts at the bottom of its type overflows at the first step down.
+  bool startsAtLowestValue() const {
+    return any([&](NodeId id) {
+      return isCall(id) && callableOf(id).kind == CallableKind::Constructor &&
+             std::ranges::any_of(test_.operands(id), [&](NodeId operand) {
+               const model::Type &type = program_.types[test_[operand].type];
+               return test_[operand].kind == NodeKind::Scalar && type.kind == TypeKind::Integer &&
+                      type.isSigned &&
+                      test_[operand].bits - (sequence::Bits{1} << (8 * type.size - 1)) < test_.steps.size();
+             });
     });
   }
 
@@ -287,8 +306,10 @@ std::string_view findBrokenRule(const model::Program &program, const Contracts &
     return "the library must be initialised before it is used";
   if (calls.indexesBlindly() && failure.kind != "invalid-division" && group != FailureClass::Leak)
     return "a position or an amount that a method never checks must be in range";
-  if (calls.takesFromNewObject() || (failure.kind == "library-assertion" && calls.takes(test.steps.back())))
+  if (calls.takesTooMuch() || (failure.kind == "library-assertion" && calls.takes(test.steps.back())))
     return "there must be something to take, or to end";
+  if (failure.kind == "signed-overflow" && calls.startsAtLowestValue())
+    return "an object must not start from the lowest value of a type";
   if (calls.passesUnlistedEnumerator())
     return "an enum must hold one of its enumerators";
   if (calls.passesNegativeLength())
