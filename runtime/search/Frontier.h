@@ -2,8 +2,9 @@
 //
 // This is DynaMOSA (Panichella, Kifetew and Tonella, 2018): a goal becomes an objective once a branch that it
 // is control dependent on is covered, and each objective keeps the test with the lowest approach level plus
-// normalised branch distance, the shortest among equals. It departs from the paper in being steady-state: an
-// offspring competes at once, and the Population stands in for the ranks after the first.
+// normalised branch distance. It departs from the paper in being steady-state: an offspring competes at once,
+// and the Population stands in for the ranks after the first. Among equals it does not keep the shortest:
+// the search drifts between them, and trims the one that it works on.
 #pragma once
 
 #include "runtime/search/Archive.h"
