@@ -14,3 +14,5 @@ foreach(folder ${folders})
   add_test(NAME unit/${name} COMMAND ${name}_test)
   include(${folder}/Target.cmake OPTIONAL)
 endforeach()
+
+add_subdirectory(bench/training)

@@ -1,4 +1,4 @@
-allele_library(cli allele_project allele_verify allele_options)
+allele_library(cli allele_project allele_verify allele_graph allele_options)
 target_compile_definitions(allele_cli PRIVATE FMT_HEADER_ONLY)
 
 add_executable(allele Main.cpp)

@@ -12,12 +12,18 @@ struct SubjectWords {
 };
 
 struct RankOptions {
-  std::string graph; // where to keep it, if anywhere
-  unsigned top = 0;  // 0: all
+  // Where to keep the graph, if anywhere.
+  std::string graph;
+  std::string dot;
+  std::string svg;
+  std::string around; // the variable whose neighbourhood is all that is drawn
+  unsigned top = 20;
+  options::Ranking ranking = options::Options().ranking;
   std::uint64_t seed = options::Options().seed;
 };
 
 int generate(const SubjectWords &words, options::Options options);
-int rank(const SubjectWords &words, const RankOptions &options);
+/// One of the files may be FILE:LINE.
+int rank(SubjectWords words, const RankOptions &options);
 
 } // namespace allele::cli

@@ -1,19 +1,33 @@
 #include "driver/cli/Commands.h"
+#include "driver/project/Errors.h"
 #include "driver/project/Generator.h"
 #include "driver/project/Installation.h"
 #include "driver/project/Jobs.h"
-#include "runtime/model/Graph.h"
+#include "gnn/graph/Drawing.h"
+#include "gnn/graph/Ranking.h"
+#include "gnn/graph/Training.h"
 #include "runtime/os/Files.h"
 #include "runtime/os/TemporaryFolder.h"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
+
+#include <charconv>
 
 namespace allele::cli {
 namespace {
 
-std::string outputOf(std::vector<std::string> arguments) {
-  const os::Command command = {.arguments = std::move(arguments)};
+using model::VertexId;
+using model::VertexKind;
+
+constexpr std::size_t kMostSetters = 3;
+
+struct Place {
+  std::string file;
+  std::uint32_t line = 0;
+};
+
+std::string outputOf(std::vector<std::string> arguments, std::string input = "") {
+  const os::Command command = {.arguments = std::move(arguments), .input = std::move(input)};
   os::ProcessResult result = project::run(command);
   if (!result.succeeded())
     throw std::runtime_error(
@@ -21,26 +35,89 @@ std::string outputOf(std::vector<std::string> arguments) {
   return std::move(result.output);
 }
 
-void printVariables(const model::Graph &graph, const nlohmann::json &variables, std::size_t count) {
-  const auto vertexAt = [&](std::size_t place) -> const model::Vertex & {
-    return graph.vertices[variables[place].at("id")];
-  };
-  std::size_t width = 8;
-  for (std::size_t place = 0; place < count; ++place)
-    width = std::max(width, vertexAt(place).name.size());
-  fmt::print("rank  score  {:{}}  declared at\n", "variable", width);
-  for (std::size_t place = 0; place < count; ++place) {
-    const model::Vertex &vertex = vertexAt(place);
-    const std::string declaration =
-        vertex.file.empty() ? "-" : fmt::format("{}:{}", project::shownPath(vertex.file), vertex.line);
-    fmt::print("{:4}  {:5.3f}  {:{}}  {}\n", place + 1, variables[place].at("score").get<double>(),
-               vertex.name, width, declaration);
+/// Leaves FILE in the list, once, for FILE:LINE.
+std::optional<Place> takePlace(std::vector<std::string> &files) {
+  for (auto word = files.begin(); word != files.end(); ++word) {
+    const std::size_t colon = word->rfind(':');
+    Place place{word->substr(0, colon)};
+    const char *end = word->data() + word->size();
+    if (colon == std::string::npos || std::filesystem::exists(*word) ||
+        std::from_chars(&(*word)[colon + 1], end, place.line).ptr != end)
+      continue;
+    files.erase(word);
+    if (std::ranges::count(files, place.file) == 0)
+      files.push_back(place.file);
+    return place;
   }
+  return std::nullopt;
+}
+
+std::vector<VertexId> conditionsAt(const model::Graph &graph, const std::optional<Place> &place) {
+  std::vector<VertexId> conditions;
+  std::error_code error;
+  for (const VertexId id : graph.vertices.ids())
+    if (const model::Vertex &vertex = graph.vertices[id];
+        vertex.kind == VertexKind::Condition &&
+        (!place || (vertex.line == place->line && std::filesystem::equivalent(vertex.file, place->file, error))))
+      conditions.push_back(id);
+  if (place && conditions.empty())
+    throw project::InputError(fmt::format("no condition starts at {}:{}", place->file, place->line));
+  return conditions;
+}
+
+void keepDrawings(const model::Graph &graph, const RankOptions &options) {
+  std::vector<VertexId> around;
+  for (const VertexId id : graph.vertices.ids())
+    if (const model::Vertex &vertex = graph.vertices[id]; vertex.isVariable() && ("::" + vertex.name).ends_with("::" + options.around))
+      around.push_back(id);
+  if (!options.around.empty() && around.empty())
+    throw project::InputError("--around: the code has no variable '" + options.around + "'");
+  if (options.dot.empty() && options.svg.empty())
+    return;
+  const std::string dot = around.empty() ? graph::toDot(graph) : graph::toDot(graph, around);
+  if (!options.dot.empty())
+    os::writeFile(options.dot, dot);
+  if (!options.svg.empty())
+    os::writeFile(options.svg, outputOf({"dot", "-Tsvg"}, dot));
+}
+
+std::string settersOf(const model::Graph &graph, graph::Ranking &ranking, VertexId variable) {
+  std::vector<std::string> setters;
+  for (const graph::Scored &scored : ranking.leversOf(variable)) {
+    const model::Vertex &lever = graph.vertices[scored.vertex];
+    const std::string setter = lever.isState() ? lever.name + " =" : lever.name;
+    // "open(flags)" says all that "open" does.
+    if (setters.size() < kMostSetters && std::ranges::none_of(setters, [&](const std::string &other) {
+          return other == setter || other.starts_with(setter + '(');
+        }))
+      setters.push_back(setter);
+  }
+  return setters.empty() ? "-" : fmt::format("{}", fmt::join(setters, ", "));
+}
+
+void printVariables(const model::Graph &graph, graph::Ranking &ranking, std::span<const graph::Scored> variables) {
+  std::vector<std::string> declarations;
+  std::size_t nameWidth = 8;
+  std::size_t placeWidth = 11;
+  for (const graph::Scored &variable : variables) {
+    const model::Vertex &vertex = graph.vertices[variable.vertex];
+    declarations.push_back(vertex.file.empty() ? "-" : fmt::format("{}:{}", project::shownPath(vertex.file), vertex.line));
+    nameWidth = std::max(nameWidth, vertex.name.size());
+    placeWidth = std::max(placeWidth, declarations.back().size());
+  }
+  fmt::print("rank   share  {:{}}  {:{}}  set by\n", "variable", nameWidth, "declared at", placeWidth);
+  for (std::size_t place = 0; place < variables.size(); ++place)
+    fmt::print("{:4}  {:5.1f}%  {:{}}  {:{}}  {}\n", place + 1, 100 * variables[place].score,
+               graph.vertices[variables[place].vertex].name, nameWidth, declarations[place], placeWidth,
+               settersOf(graph, ranking, variables[place].vertex));
 }
 
 } // namespace
 
-int rank(const SubjectWords &words, const RankOptions &options) {
+int rank(SubjectWords words, const RankOptions &options) {
+  if (options.ranking == options::Ranking::Uniform)
+    throw project::InputError("--ranking uniform puts no variable before another");
+  const std::optional<Place> place = takePlace(words.files);
   project::Subject subject = project::describeSubject(words.files, words.flags);
   const os::TemporaryFolder work;
   for (const auto &[path, contents] : project::giveHeadersSources(subject, work.path()))
@@ -50,19 +127,25 @@ int rank(const SubjectWords &words, const RankOptions &options) {
   const std::string graphText = os::readFile(graphFile);
   if (!options.graph.empty())
     os::writeFile(options.graph, graphText);
-
   const model::Graph graph = model::graphFromJson(graphText);
-  const auto ranking = nlohmann::json::parse(
-      outputOf({project::rankerPath(), graphFile, "--seed", std::to_string(options.seed)}));
-  const nlohmann::json &variables = ranking.at("variables");
+  const std::vector<VertexId> goals = conditionsAt(graph, place);
+  keepDrawings(graph, options);
+
+  graph::Ranking ranking(graph, options.ranking);
+  graph::Training training;
+  if (usesEncoder(options.ranking)) {
+    training = graph::trainingFromJson(outputOf({project::rankerPath(), graphFile, "--ranking", nameOf(options.ranking),
+                                                 "--seed", std::to_string(options.seed)}),
+                                       graph.vertices.size());
+    ranking.setEmbeddings(std::move(training.embeddings));
+  }
+  const std::vector<graph::Scored> variables = ranking.causesOf(goals);
   if (variables.empty())
-    fmt::print("the code has no field or global to rank\n");
+    fmt::print("no variable bears on the code's conditions\n");
   else
-    printVariables(graph, variables,
-                   options.top == 0 ? variables.size()
-                                    : std::min<std::size_t>(options.top, variables.size()));
+    printVariables(graph, ranking, std::span(variables).first(std::min<std::size_t>(options.top, variables.size())));
   fmt::print("{} nodes, {} edges", graph.vertices.size(), graph.edges.size());
-  if (const std::vector<double> losses = ranking.at("losses"); !losses.empty())
+  if (const std::vector<double> &losses = training.losses; !losses.empty())
     fmt::print("; loss {:.3f} -> {:.3f} in {} epochs", losses.front(), losses.back(), losses.size());
   fmt::print("\n");
   return options::Done;

@@ -5,7 +5,6 @@
 namespace allele::graph {
 namespace {
 
-constexpr std::size_t kKindCount = model::indexOf(model::VertexKind::Global) + 1;
 constexpr std::size_t kNoiseWidth = 16;
 
 } // namespace
@@ -15,20 +14,13 @@ Input::Input(Adjacency adjacency, const Matrix &features)
   this->adjacency.multiply(features.values.data(), features.columns, spreadFeatures.values.data());
 }
 
-Adjacency adjacencyOf(const model::Graph &graph) {
-  std::vector<Pair> links;
-  links.reserve(graph.edges.size());
-  for (const model::Edge &edge : graph.edges)
-    links.push_back({static_cast<std::uint32_t>(edge.from), static_cast<std::uint32_t>(edge.to)});
-  return {graph.vertices.size(), links};
-}
-
-Matrix featuresOf(const model::Graph &graph, Random &random) {
-  Matrix features(graph.vertices.size(), kKindCount + kNoiseWidth);
+Matrix featuresOf(const std::vector<model::VertexKind> &kinds, model::VertexKind lastKind, Random &random) {
+  const std::size_t kindCount = model::indexOf(lastKind) + 1;
+  Matrix features(kinds.size(), kindCount + kNoiseWidth);
   std::normal_distribution<float> noise;
   for (std::size_t row = 0; row < features.rows; ++row) {
-    features.at(row, model::indexOf(graph.vertices.rows[row].kind)) = 1;
-    for (std::size_t column = kKindCount; column < features.columns; ++column)
+    features.at(row, model::indexOf(kinds[row])) = 1;
+    for (std::size_t column = kindCount; column < features.columns; ++column)
       features.at(row, column) = noise(random);
   }
   return features;

@@ -5,7 +5,7 @@
 #include "gnn/graph/Matrix.h"
 
 namespace allele::model {
-struct Graph;
+enum class VertexKind : std::uint8_t;
 }
 
 namespace allele::graph {
@@ -18,9 +18,7 @@ struct Input {
   Matrix spreadFeatures;
 };
 
-/// Ignores the kinds and directions of edges.
-Adjacency adjacencyOf(const model::Graph &graph);
-/// A row per vertex: its kind, one-hot, and then 16 standard normal values that tell it from its likes.
-Matrix featuresOf(const model::Graph &graph, Random &random);
+/// A row per vertex: its kind, one-hot up to `lastKind`, and then 16 standard normal values that tell it from its likes.
+Matrix featuresOf(const std::vector<model::VertexKind> &kinds, model::VertexKind lastKind, Random &random);
 
 } // namespace allele::graph

@@ -1,9 +1,14 @@
 #include "gnn/net/Autoencoder.h"
 
+#include "gnn/graph/Width.h"
+
 #include <ATen/Parallel.h>
 #include <torch/csrc/autograd/custom_function.h>
 #include <torch/optim/adam.h>
 
+#include <malloc.h>
+
+#include <climits>
 #include <cmath>
 
 extern "C" void openblas_set_num_threads(int count); // NOLINT(readability-identifier-naming)
@@ -12,11 +17,11 @@ namespace allele::net {
 namespace {
 
 using at::Tensor;
+using graph::kEmbeddingWidth;
 using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
 
 constexpr std::size_t kHiddenWidth = 32;
-constexpr std::size_t kEmbeddingWidth = 16;
 constexpr double kLearningRate = 0.01;
 
 /// Shares the matrix's memory, and must not be written to.
@@ -92,9 +97,12 @@ Parameters initialParameters(std::size_t featureCount, graph::Random &random) {
           glorot(kHiddenWidth, kEmbeddingWidth, random), graph::Matrix(1, kEmbeddingWidth)};
 }
 
-void setThreadCount(unsigned count) {
-  at::set_num_threads(static_cast<int>(count));
-  openblas_set_num_threads(static_cast<int>(count));
+void prepareProcess(unsigned threads) {
+  at::set_num_threads(static_cast<int>(threads));
+  openblas_set_num_threads(static_cast<int>(threads));
+  // Every epoch allocates the same large tensors. Left alone, malloc would map and fault in each one anew.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
 }
 
 struct Autoencoder::State {

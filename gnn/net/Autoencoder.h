@@ -16,8 +16,8 @@ using Parameters = std::array<graph::Matrix, 4>;
 /// Glorot's uniform weights, and zero biases.
 Parameters initialParameters(std::size_t featureCount, graph::Random &random);
 
-/// For LibTorch and its BLAS. One thread gives the same bits in every run.
-void setThreadCount(unsigned count);
+/// Tunes malloc, LibTorch and its BLAS for training. One thread gives the same bits in every run.
+void prepareProcess(unsigned threads);
 
 /// Each call takes its own graph and examples, so a caller may hide edges or add some between steps.
 class Autoencoder {

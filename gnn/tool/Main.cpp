@@ -1,56 +1,42 @@
-// allele-rank: reads a dependency graph and prints its variables by rank. See docs/ranking.md.
+// allele-rank: reads a dependency graph and prints an embedding of each vertex. See docs/ranking.md.
 #include "gnn/net/Autoencoder.h"
-#include "gnn/tool/NormRanking.h"
+#include "gnn/tool/Trainers.h"
 #include "runtime/options/Options.h"
 #include "runtime/os/Files.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <nlohmann/json.hpp>
 
-#include <malloc.h>
-
-#include <climits>
 #include <iostream>
 
-namespace {
-
 using namespace allele;
-
-/// Every epoch allocates the same large tensors. Left alone, malloc would map and fault in each one anew.
-void keepFreedMemory() {
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, INT_MAX);
-}
-
-void print(const tool::NormRanking &ranking) {
-  using Json = nlohmann::ordered_json;
-  Json variables = Json::array();
-  for (const auto &[id, score] : ranking.variables)
-    variables.push_back({{"id", id}, {"score", score}});
-  std::cout << Json{{"version", 1}, {"losses", ranking.losses}, {"variables", variables}} << '\n';
-}
-
-} // namespace
 
 int main(int argc, char **argv) try {
   std::string path;
   std::uint64_t seed = options::Options().seed;
-  unsigned epochs = 200;
+  options::Ranking ranking = options::Options().ranking;
+  unsigned epochs = 0;
   unsigned threads = 1;
-  CLI::App command("Ranks the variables of a dependency graph with a graph autoencoder, and prints JSON.");
+  CLI::App command("Embeds the vertices of a dependency graph with a graph autoencoder, and prints JSON.");
   command.add_option("GRAPH", path, "The graph, as `allele rank --graph` writes it")->required();
   options::addSeedOption(command, seed);
-  options::addCountOption(command, "--epochs", epochs, "Steps of training (default: 200)");
+  options::addCountOption(command, "--epochs", epochs, "Steps of training (default: 200 for norm, or else 60)");
+  options::addRankingOption(command, ranking);
   options::addCountOption(command, "--threads", threads, "Threads for dense products (default: 1)");
   if (const auto status = options::parse(command, argc, argv))
     return *status;
 
+  if (!usesEncoder(ranking))
+    throw std::runtime_error("the ranking " + nameOf(ranking) + " has no encoder");
+
   const model::Graph graph = model::graphFromJson(os::readFile(path));
-  keepFreedMemory();
-  net::setThreadCount(threads);
-  print(tool::rankByNorm(graph, seed, epochs));
+  net::prepareProcess(threads);
+  const bool isPublished = ranking == options::Ranking::Norm;
+  if (epochs == 0)
+    epochs = isPublished ? 200 : 60;
+  const auto train = isPublished ? tool::trainAsPublished : tool::trainMasked;
+  std::cout << toJson(train(graph, seed, ranking == options::Ranking::Untrained ? 0 : epochs)) << '\n';
   return options::Done;
 } catch (const std::exception &error) {
   std::cerr << "allele: error: " << error.what() << '\n';

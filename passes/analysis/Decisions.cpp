@@ -107,11 +107,12 @@ void addDecisions(const Mapping &mapping, SourceText &source, const Sides &sides
 
     const auto first = static_cast<std::uint32_t>(plan.model.outcomes.size());
     for (const Path &path : finder.paths) {
+      const std::uint32_t last = sides.lookup(path.last)[path.result];
       const std::uint32_t outcome = plan.add({.kind = model::OutcomeKind::Vector,
                                               .side = path.result,
                                               .line = decision.line,
                                               .text = path.values,
-                                              .parents = {sides.lookup(path.last)[path.result]}});
+                                              .parents = {last}, .condition = plan.model.outcomes[last].condition});
       decision.vectors.push_back({outcome, path.values, path.result});
     }
     // The region has the end of the decision's bits, and the intrinsic has their start.

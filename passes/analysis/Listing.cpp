@@ -13,8 +13,14 @@ namespace {
 constexpr const char *kOutcomeKinds[] = {"entry", "branch", "vector", "flag"};
 constexpr const char *kSiteKinds[] = {"signed", "unsigned", "floating", "carried", "switch"};
 constexpr const char *kChecks[] = {"overflow", "division", "shift", "index"};
-constexpr const char *kVertexKinds[] = {"class", "method", "field", "global"};
-constexpr const char *kEdgeKinds[] = {"has-method", "has-field", "calls", "reads"};
+
+std::string verbOf(const model::Edge &edge) {
+  if (edge.kind == model::EdgeKind::Accesses)
+    return edge.writes ? "writes" : "reads";
+  std::string verb = StringRef(nameOf(edge.kind)).lower();
+  std::ranges::replace(verb, '_', '-');
+  return verb;
+}
 
 void print(const model::Outcome &outcome, raw_ostream &out) {
   out << kOutcomeKinds[model::indexOf(outcome.kind)];
@@ -84,10 +90,10 @@ void printListing(const model::Code &code, raw_ostream &stream) {
   for (const model::Import &import : code.imports)
     out << "import " << import.name << " symbol " << import.symbol << '\n';
   for (const model::Vertex &vertex : code.graph.vertices)
-    out << kVertexKinds[model::indexOf(vertex.kind)] << ' ' << vertex.name << " line " << vertex.line << '\n';
+    out << nameOf(vertex.kind) << ' ' << vertex.name << " line " << vertex.line << '\n';
   for (const model::Edge &edge : code.graph.edges)
     out << "edge " << code.graph.vertices[edge.from].name << ' '
-        << (edge.writes ? "writes" : kEdgeKinds[model::indexOf(edge.kind)]) << ' '
+        << verbOf(edge) << ' '
         << code.graph.vertices[edge.to].name << '\n';
 }
 

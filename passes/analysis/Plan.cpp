@@ -160,6 +160,13 @@ private:
     return outcome;
   }
 
+  /// Makes one condition of the outcomes from `first` on.
+  Plan::Condition &addCondition(std::uint32_t first) {
+    for (model::Outcome &outcome : drop_begin(plan_.model.outcomes, first))
+      outcome.condition = plan_.conditions.size();
+    return plan_.conditions.emplace_back(Plan::Condition{.outcome = first});
+  }
+
   void countAt(Counter counter, std::uint32_t outcome) {
     for (InstrProfIncrementInst *increment : incrementsOf(counter))
       plan_.counts.push_back({{increment}, outcome});
@@ -259,6 +266,7 @@ private:
     }
     for (const Exit &exit : exits)
       add(exit, !exit.side);
+    addCondition(firstMiss - count).values = {dispatch.getCondition()};
     // The values of a narrow range share a block.
     for (const Exit &exit : all)
       if (const std::uint32_t taken = takenAt.lookup(targetOf(exit.edge)))
@@ -280,6 +288,7 @@ private:
     std::array<std::uint32_t, 2> outcomes{};
     for (const bool side : {true, false})
       outcomes[side] = addSide(region, side, home, std::nullopt);
+    addCondition(outcomes[true]);
     std::optional<std::uint32_t> site;
     const unsigned line = mapping_.lineOf(region);
     for (auto [increment, edges] : zip(increments, feeders)) {
@@ -288,6 +297,7 @@ private:
         if (const auto *widened = dyn_cast<ZExtInst>(condition))
           condition = widened->getOperand(0);
         plan_.choices.push_back({increment, condition, outcomes[true], outcomes[false]});
+        plan_.conditions.back().values.push_back(condition);
         observe(increment, condition, line, site);
         continue;
       }
@@ -313,6 +323,7 @@ private:
     labels_.try_emplace(opposite, derived);
     plan_.counts.push_back({placeOn(opposite), derived});
     auto *branch = cast<BranchInst>(edge.first->getTerminator());
+    plan_.conditions.back().values.push_back(branch->getCondition());
     observe(branch, branch->getCondition(), line, site);
   }
 
@@ -358,6 +369,7 @@ private:
       return outcome;
     };
     plan_.choices.push_back({compare.getNextNode(), &compare, add(true), add(false)});
+    addCondition(plan_.choices.back().ifTrue).values = {&compare};
   }
 
   void addCheck(BranchInst &branch) {
@@ -377,6 +389,12 @@ private:
       if (outcome.parents.empty())
         outcome.parents = {0};
     }
+    for (const BasicBlock &block : *mapping_.function)
+      if (any_of(block, [](const Instruction &instruction) {
+            return isa<StoreInst, ReturnInst, CallBase>(instruction) && !isa<InstrProfInstBase>(instruction) &&
+                   !isPartOfCheck(instruction);
+          }))
+        plan_.controllers[&block] = flow_.controllersOf(&block, labels_);
   }
 
   const Mapping &mapping_;

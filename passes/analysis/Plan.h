@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 namespace llvm {
@@ -54,6 +55,12 @@ struct Plan {
     bool isCarriedOut = false; // its operands go to __allele_carried
   };
 
+  /// A condition, or a switch: what a Condition vertex stands for.
+  struct Condition {
+    std::uint32_t outcome = 0;         // the first that it decides
+    std::vector<llvm::Value *> values; // Clang emits some conditions more than once
+  };
+
   llvm::Function *function = nullptr; // null unless model.isEmitted
   model::Function model;
   std::vector<Count> counts;
@@ -61,6 +68,9 @@ struct Plan {
   std::vector<Misses> misses;
   std::vector<Vectors> vectors;
   std::vector<Observation> observations;
+  std::vector<Condition> conditions;
+  /// For each block that writes, calls or returns: the outcomes that it is control dependent on.
+  std::unordered_map<const llvm::BasicBlock *, std::vector<std::uint32_t>> controllers;
 
   std::uint32_t add(model::Outcome outcome) {
     model.outcomes.push_back(std::move(outcome));

@@ -20,9 +20,12 @@ PreservedAnalyses BeforeOptimisation::run(Module &module, ModuleAnalysisManager 
   if (stateOfUnit(module) != UnitState::Absent)
     return PreservedAnalyses::all();
 
-  model::Code code{.graph = analysis::takeDependencyGraph(module)};
+  std::vector<analysis::Plan> plans = analysis::makePlans(module);
+  model::Code code{.graph = analysis::takeDependencyGraph(module, plans)};
+  // Only the graph needs the names of values, and they slow the optimiser.
+  module.getContext().setDiscardValueNames(true);
   std::vector<ProbeArrays> arrays;
-  for (analysis::Plan &plan : analysis::makePlans(module)) {
+  for (analysis::Plan &plan : plans) {
     arrays.push_back(markProbes(plan));
     if (plan.function) {
       trackLifetimes(*plan.function);

@@ -87,6 +87,10 @@ public:
         !(function->isUsed() || function->doesThisDeclarationHaveABody()))
       return true;
     const VertexId method = vertexOf(*function);
+    if (const auto *member = dyn_cast<CXXMethodDecl>(function))
+      for (const CXXMethodDecl *overridden : member->overridden_methods())
+        if (isSubjects(*overridden))
+          addOverride(vertexOf(*overridden), method);
     if (!function->doesThisDeclarationHaveABody())
       return true;
     for (const auto *attribute : function->specific_attrs<NoSanitizeAttr>())
@@ -154,6 +158,60 @@ private:
     graph_.edges[entry->second].writes |= writes;
   }
 
+  void addOverride(VertexId overridden, VertexId method) {
+    addEdge(EdgeKind::Calls, overridden, method);
+    for (const auto [theirs, ours] : llvm::zip(signatures_[overridden], signatures_[method]))
+      if (graph_.vertices[ours].kind == VertexKind::Result)
+        addEdge(EdgeKind::Flows, ours, theirs);
+      else
+        addEdge(EdgeKind::Flows, theirs, ours);
+  }
+
+  /// The parameters in order, and then the result.
+  void addSignature(VertexId method, const FunctionDecl &declared) {
+    const FunctionDecl &function = declared.getDefinition() ? *declared.getDefinition() : declared;
+    std::vector<VertexId> &signature = signatures_[method];
+    const auto add = [&](VertexKind kind, StringRef name) {
+      model::Vertex vertex = graph_.vertices[method];
+      vertex.kind = kind;
+      vertex.name += ("(" + name + ")").str();
+      signature.push_back(graph_.vertices.add(std::move(vertex)));
+      addEdge(EdgeKind::Declares, method, signature.back());
+    };
+    if (const auto *member = dyn_cast<CXXMethodDecl>(&function); member && member->isImplicitObjectMemberFunction())
+      add(VertexKind::Parameter, "this");
+    for (const ParmVarDecl *parameter : function.parameters())
+      add(VertexKind::Parameter, parameter->getIdentifier() ? parameter->getName() : "_");
+    if (!function.getReturnType()->isVoidType())
+      add(VertexKind::Result, "");
+  }
+
+  /// Looks through pointers, arrays, and the standard library's containers and smart pointers.
+  void addContents(VertexId field, QualType type) {
+    const Type *bare = type.getNonReferenceType()->getBaseElementTypeUnsafe();
+    if (bare->isPointerType())
+      return addContents(field, bare->getPointeeType());
+    const RecordDecl *record = bare->getAsRecordDecl();
+    if (!record || !record->getDefinition())
+      return;
+    if (isSubjects(*record))
+      addEdge(EdgeKind::Contains, field, vertexOf(*record->getDefinition()));
+    else if (const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(record))
+      for (const TemplateArgument &argument : instance->getTemplateArgs().asArray().take_front(2))
+        if (argument.getKind() == TemplateArgument::Type)
+          addContents(field, argument.getAsType());
+  }
+
+  void addMembers(VertexId id, const RecordDecl &record) {
+    for (const FieldDecl *member : record.fields())
+      if (member->getIdentifier())
+        vertexOf(*member);
+    if (const auto *derived = dyn_cast<CXXRecordDecl>(&record))
+      for (const CXXBaseSpecifier &base : derived->bases())
+        if (const RecordDecl *parent = base.getType()->getAsRecordDecl(); parent && isSubjects(*parent))
+          addEdge(EdgeKind::Inherits, id, vertexOf(*parent));
+  }
+
   std::string symbolOf(const FunctionDecl &function) {
     if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
       return generator_.GetMangledName({constructor, Ctor_Base}).str();
@@ -199,12 +257,14 @@ private:
     if (isNew)
       entry->second = graph_.vertices.add(std::move(vertex));
     const VertexId id = byDeclaration_[&declaration] = entry->second;
-    if (const auto *field = dyn_cast<FieldDecl>(&declaration))
+    if (const auto *field = dyn_cast<FieldDecl>(&declaration)) {
       addEdge(EdgeKind::HasField, vertexOf(namedOwnerOf(*field)), id);
-    else if (const auto *record = dyn_cast<RecordDecl>(&declaration))
-      for (const FieldDecl *member : record->fields())
-        if (member->getIdentifier())
-          vertexOf(*member);
+      addContents(id, field->getType());
+    } else if (const auto *record = dyn_cast<RecordDecl>(&declaration)) {
+      addMembers(id, *record);
+    } else if (const auto *function = dyn_cast<FunctionDecl>(&declaration); function && isNew) {
+      addSignature(id, *function);
+    }
     return id;
   }
 
@@ -213,6 +273,7 @@ private:
   model::Graph graph_;
   llvm::DenseMap<const Decl *, VertexId> byDeclaration_;
   llvm::StringMap<VertexId> byKey_;
+  std::map<VertexId, std::vector<VertexId>> signatures_;
   std::map<std::pair<VertexId, VertexId>, std::size_t> edges_;
 };
 

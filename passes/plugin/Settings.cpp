@@ -105,6 +105,8 @@ void applySettings(CompilerInstance &compiler) {
   mapCoverage(compiler);
   checkUndefinedBehaviour(compiler);
   keepFaultsVisible(compiler.getCodeGenOpts());
+  // Only its name says which field an address is of.
+  compiler.getCodeGenOpts().DiscardValueNames = 0;
   adjustMacros(compiler);
 }
 

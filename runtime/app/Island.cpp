@@ -14,8 +14,10 @@ constexpr std::uint64_t kShortestStall = 2 * kSecond;
 constexpr std::uint64_t kFaultHuntCost = 2 * kSecond;
 constexpr std::uint64_t kFaultHuntExecutions = 400'000;
 
-/// A subject that is done by then never waits for the ranker.
-constexpr std::uint64_t kExecutionsBeforeRanking = 20'000;
+/// The encoder is trained at a plateau this long, so a subject that is done sooner never waits for it.
+constexpr std::uint64_t kPlateau = kSecond / 2;
+/// Each training waits until the search has cost this many times what it had at the one before.
+constexpr std::uint64_t kTrainingInterval = 4;
 /// The API has this share of a budget to itself, unless it stalls sooner.
 constexpr double kApiShare = 0.75;
 
@@ -25,7 +27,7 @@ public:
          os::Channel &supervisor, Gauges &gauges)
       : plan_(plan), runner_(runner), supervisor_(supervisor), gauges_(gauges),
         contracts_(program, plan.rules), search_(program, contracts_, runner, plan.settings),
-        wantsRanking_(plan.wantsRanking) {
+        trainingsLeft_(plan.trainings) {
     contracts_.takeNews();
   }
 
@@ -63,19 +65,26 @@ private:
     return search_.judge().frontier().isSettled() && (hasHunted || !plan_.settings.criteria.faults);
   }
 
+  bool wantsTraining() {
+    return trainingsLeft_ != 0 && runner_.totalCost() >= nextTraining_ && runner_.totalCost() - lastGain() > kPlateau &&
+           !search_.judge().frontier().isSettled();
+  }
+
   void report(bool isLast) {
     search::News news = search_.judge().takeNews();
-    const bool asks = wantsRanking_ && !hasAsked_ && runner_.executions() >= kExecutionsBeforeRanking &&
-                      !search_.judge().frontier().isSettled();
+    const bool asks = !isLast && wantsTraining();
     if (!isLast && !asks && news.witnesses.empty() && news.findings.empty() &&
         runner_.totalCost() < nextReport_)
       return;
-    hasAsked_ |= asks;
+    if (asks) {
+      --trainingsLeft_;
+      nextTraining_ = kTrainingInterval * runner_.totalCost();
+    }
     nextReport_ = runner_.totalCost() + kBetweenReports;
     supervisor_.send(encode(Report{std::move(news.witnesses),
                                    std::move(news.findings),
                                    contracts_.takeNews(),
-                                   hasAsked_ && wantsRanking_,
+                                   asks ? std::optional(search_.observations()) : std::nullopt,
                                    isLast,
                                    {}}));
     const std::optional<std::string> message = isLast ? std::nullopt : supervisor_.receive();
@@ -88,10 +97,8 @@ private:
     contracts_.takeNews();
     for (const sequence::Witness &witness : reply.witnesses)
       search_.judge().immigrate(witness);
-    if (reply.ranking) {
-      search_.setRanking(std::move(*reply.ranking));
-      wantsRanking_ = false;
-    }
+    if (reply.embeddings)
+      search_.setEmbeddings(std::move(*reply.embeddings));
   }
 
   const IslandPlan &plan_;
@@ -100,8 +107,8 @@ private:
   Gauges &gauges_;
   contracts::Contracts contracts_;
   search::Search search_;
-  bool wantsRanking_;
-  bool hasAsked_ = false;
+  unsigned trainingsLeft_;
+  std::uint64_t nextTraining_ = 0;
   std::uint64_t nextReport_ = 0;
   std::uint64_t phaseStart_ = 0;
   std::uint64_t gainSeen_ = 0;

@@ -19,7 +19,8 @@ struct Budget {
 struct IslandPlan {
   search::Settings settings;
   Budget budget;
-  bool wantsRanking = false;
+  /// How often it may ask for the encoder to be trained.
+  unsigned trainings = 0;
   bool mayCallInternals = false;
   /// What is known already, when it takes the place of a worker that died.
   std::vector<contracts::Rule> rules;

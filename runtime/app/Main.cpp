@@ -28,7 +28,7 @@ contracts::RuleFile readRules(const model::Program &program, const options::Opti
 search::Settings searchSettingsOf(const options::Options &options) {
   search::Settings settings{.criteria = {.mcdc = options.wants(options::Criterion::Mcdc),
                                          .faults = options.wants(options::Criterion::Fault)},
-                            .isRandom = options.algorithm == options::Algorithm::Random};
+                            .algorithm = options.algorithm, .ranking = options.ranking};
   for (const std::filesystem::path &path : options.seeds)
     readSeeds(path, settings);
   return settings;
@@ -65,6 +65,8 @@ void printSummary(const model::Program &program, const sequence::Suite &suite,
 void generate(const options::BinaryOptions &options) {
   model::Program program = exec::loadProgram(options.api, options.apiOnly);
   if (options.graph) {
+    const contracts::Contracts contracts(program, contracts::inferRules(program));
+    search::Levers(program, search::Catalog(program, contracts, false)).mark(program.graph);
     os::writeFile(*options.graph, toJson(program.graph));
     return;
   }

@@ -15,7 +15,7 @@ concept OneOf = (std::same_as<T, Choices> || ...);
 
 /// A Failure points only at static text, which lies at the same address in a fork.
 template <class Archive,
-          OneOf<allele::sequence::Node, allele::contracts::Rule, allele::sequence::Failure,
+          OneOf<allele::sequence::Node, allele::model::Edge, allele::contracts::Rule, allele::sequence::Failure,
                 allele::sequence::Effects, allele::sequence::SiteDistance, allele::sequence::Comparison>
               Plain>
 void serialize(Archive &archive, Plain &plain) {
@@ -54,13 +54,18 @@ void serialize(Archive &archive, allele::contracts::Finding &finding) {
 }
 
 template <class Archive>
+void serialize(Archive &archive, allele::graph::Matrix &matrix) {
+  archive(matrix.rows, matrix.columns, matrix.values);
+}
+
+template <class Archive>
 void serialize(Archive &archive, allele::app::Report &report) {
-  archive(report.witnesses, report.findings, report.rules, report.wantsRanking, report.isLast, report.error);
+  archive(report.witnesses, report.findings, report.rules, report.observations, report.isLast, report.error);
 }
 
 template <class Archive>
 void serialize(Archive &archive, allele::app::Reply &reply) {
-  archive(reply.witnesses, reply.rules, reply.ranking);
+  archive(reply.witnesses, reply.rules, reply.embeddings);
 }
 
 template <class Archive>

@@ -2,6 +2,7 @@
 // version.
 #pragma once
 
+#include "gnn/graph/Matrix.h"
 #include "runtime/contracts/Triage.h"
 #include "runtime/sequence/Suite.h"
 #include "runtime/sequence/Witness.h"
@@ -18,7 +19,8 @@ struct Report {
   std::vector<sequence::Witness> witnesses;
   std::vector<contracts::Finding> findings;
   std::vector<contracts::Rule> rules;
-  bool wantsRanking = false;
+  /// Set when it has stalled, and wants the encoder trained on these.
+  std::optional<std::vector<model::Edge>> observations;
   bool isLast = false;
   /// Set if the worker cannot run the subject at all.
   std::string error;
@@ -28,7 +30,7 @@ struct Reply {
   /// What the other workers have found since the last reply.
   std::vector<sequence::Witness> witnesses;
   std::vector<contracts::Rule> rules;
-  std::optional<std::vector<model::VertexId>> ranking;
+  std::optional<graph::Matrix> embeddings;
 };
 
 /// From the worker that finishes the suite.

@@ -1,8 +1,8 @@
 #include "runtime/app/Ranker.h"
 
+#include "gnn/graph/Training.h"
+#include "runtime/options/Options.h"
 #include "runtime/os/Files.h"
-
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <dlfcn.h>
@@ -27,37 +27,39 @@ std::filesystem::path findRanker() {
 
 } // namespace
 
-const std::optional<std::vector<model::VertexId>> &Ranker::ask(std::chrono::duration<double> patience) {
-  try {
-    if (!ranking_)
-      advance(patience);
-  } catch (const std::exception &error) {
-    std::cerr << "allele: warning: searching without a ranking: " << error.what() << '\n';
-    ranking_.emplace();
-  }
-  return ranking_;
+void Ranker::train(const std::vector<model::Edge> &observations) try {
+  if (hasFailed_ || isBusy() || std::ranges::count_if(graph_.vertices, &model::Vertex::isState) < 2)
+    return;
+  // The encoder has no use for names, which are most of the text.
+  model::Graph bare{.edges = graph_.edges};
+  for (const model::Vertex &vertex : graph_.vertices)
+    bare.vertices.add({.kind = vertex.kind});
+  bare.edges.insert(bare.edges.end(), observations.begin(), observations.end());
+  const std::filesystem::path file = folder_.emplace().path() / "graph.json";
+  os::writeFile(file, toJson(bare));
+  process_ = os::Process::start({.arguments = {findRanker(), file, "--ranking", nameOf(method_), "--seed", std::to_string(seed_)}});
+} catch (const std::exception &error) {
+  giveUp(error);
 }
 
-void Ranker::advance(std::chrono::duration<double> patience) {
-  if (std::ranges::count_if(graph_.vertices, &model::Vertex::isVariable) < 2) {
-    ranking_.emplace();
-    return;
-  }
-  if (!process_) {
-    const std::filesystem::path file = folder_.emplace().path() / "graph.json";
-    os::writeFile(file, toJson(graph_));
-    process_ = os::Process::start({.arguments = {findRanker(), file, "--seed", std::to_string(seed_)}});
-  }
+std::optional<graph::Matrix> Ranker::collect(std::chrono::duration<double> patience) try {
   const std::optional<os::ProcessResult> result = process_->poll(patience);
   if (!result)
-    return;
+    return std::nullopt;
+  process_.reset();
   if (!result->succeeded())
     throw std::runtime_error("allele-rank ended with " + result->describe());
-  const nlohmann::json answer = nlohmann::json::parse(result->output);
-  std::vector<model::VertexId> ranking;
-  for (const nlohmann::json &variable : answer.at("variables"))
-    ranking.push_back(static_cast<model::VertexId>(variable.at("id").get<std::uint32_t>()));
-  ranking_ = std::move(ranking);
+  return graph::trainingFromJson(result->output, graph_.vertices.size()).embeddings;
+} catch (const std::exception &error) {
+  giveUp(error);
+  return std::nullopt;
+}
+
+void Ranker::giveUp(const std::exception &error) {
+  std::cerr << "allele: warning: going on " << (method_ == options::Ranking::Norm ? "with no ranking" : "with the slice alone")
+            << ": " << error.what() << '\n';
+  hasFailed_ = true;
+  process_.reset();
 }
 
 } // namespace allele::app

@@ -1,7 +1,9 @@
 // Runs allele-rank, in a process of its own so that LibTorch stays out of the subject's.
 #pragma once
 
+#include "gnn/graph/Matrix.h"
 #include "runtime/model/Graph.h"
+#include "runtime/options/Choices.h"
 #include "runtime/os/Process.h"
 #include "runtime/os/TemporaryFolder.h"
 
@@ -12,20 +14,24 @@ namespace allele::app {
 
 class Ranker {
 public:
-  Ranker(const model::Graph &graph, std::uint64_t seed) : graph_(graph), seed_(seed) {}
+  Ranker(const model::Graph &graph, options::Ranking method, std::uint64_t seed) : graph_(graph), method_(method), seed_(seed) {}
 
-  /// The variables, the best first; nothing if the ranker is still at work after `patience`. The first call
-  /// starts it. If it is missing or fails, says so once, and gives an empty ranking.
-  const std::optional<std::vector<model::VertexId>> &ask(std::chrono::duration<double> patience);
+  /// Starts a training, unless one is under way. If the ranker is missing or fails, says so once, and trains
+  /// no more.
+  void train(const std::vector<model::Edge> &observations);
+  bool isBusy() const { return process_.has_value(); }
+  /// Nothing if it is still at work after `patience`, or has failed.
+  std::optional<graph::Matrix> collect(std::chrono::duration<double> patience);
 
 private:
-  void advance(std::chrono::duration<double> patience);
+  void giveUp(const std::exception &error);
 
   const model::Graph &graph_;
+  options::Ranking method_;
   std::uint64_t seed_;
+  bool hasFailed_ = false;
   std::optional<os::TemporaryFolder> folder_;
   std::optional<os::Process> process_;
-  std::optional<std::vector<model::VertexId>> ranking_;
 };
 
 } // namespace allele::app

@@ -1,6 +1,7 @@
 #include "runtime/app/Supervisor.h"
 
 #include <algorithm>
+#include <climits>
 #include <csignal>
 #include <cstdio>
 #include <unistd.h>
@@ -26,12 +27,19 @@ void catchInterrupts() {
     sigaction(signal, &action, nullptr);
 }
 
+/// The published ranking takes no account of what the search observes, so one training is all that it needs.
+unsigned trainingsOf(const options::Options &options) {
+  if (options.algorithm != options::Algorithm::DynaMosa || !usesEncoder(options.ranking))
+    return 0;
+  return options.ranking == options::Ranking::Norm ? 1 : UINT_MAX;
+}
+
 } // namespace
 
 Supervisor::Supervisor(const model::Program &program, contracts::Contracts &contracts,
                        const options::Options &options, search::Settings settings)
     : program_(program), contracts_(contracts), options_(options), settings_(std::move(settings)),
-      archive_(program), ranker_(program.graph, options.seed) {
+      archive_(program), ranker_(program.graph, options.ranking, options.seed) {
   const std::uint64_t jobs = std::min<std::uint64_t>(options.jobs != 0 ? options.jobs : os::usableCoreCount(),
                                                      options.executions.value_or(UINT64_MAX));
   while (posts_.size() < jobs)
@@ -77,7 +85,7 @@ void Supervisor::start(std::size_t index) {
   Post &post = posts_[index];
   IslandPlan plan{.settings = settings_,
                   .budget = budget_,
-                  .wantsRanking = options_.ranking != options::Ranking::Uniform && !settings_.isRandom,
+                  .trainings = index == 0 ? trainingsOf(options_) : 0,
                   .mayCallInternals = std::ranges::count(program_.callables, model::Access::Internal,
                                                          &model::LinkedCallable::access) != 0,
                   .rules = contracts_.rules(),
@@ -136,17 +144,26 @@ void Supervisor::receive(std::size_t index, Report report) {
     post.worker.stop();
     return;
   }
-  if (report.wantsRanking) {
-    // With a budget in executions, the ranking must arrive at the same count every time.
-    const bool waits = options_.executions && !options_.seconds;
-    do
-      post.pending.ranking = ranker_.ask(waits ? kTick : 0ms);
-    while (waits && !post.pending.ranking && !isInterrupted);
-    for (Post &any : posts_)
-      if (waits)
-        any.worker.excuse();
-  }
+  if (report.observations)
+    ranker_.train(*report.observations);
+  collectEmbeddings();
   post.worker.channel().send(encode(std::exchange(post.pending, {})));
+}
+
+void Supervisor::collectEmbeddings() {
+  // With a budget in executions, they must arrive at the same count every time.
+  const bool waits = options_.executions && !options_.seconds;
+  while (ranker_.isBusy()) {
+    const std::optional<graph::Matrix> embeddings = ranker_.collect(waits ? kTick : 0ms);
+    for (Post &post : posts_) {
+      if (embeddings)
+        post.pending.embeddings = embeddings;
+      if (waits)
+        post.worker.excuse();
+    }
+    if (!waits || isInterrupted)
+      return;
+  }
 }
 
 void Supervisor::showProgress(bool isLast) {

@@ -39,6 +39,7 @@ private:
   void start(std::size_t index);
   void attend(std::size_t index);
   void receive(std::size_t index, Report report);
+  void collectEmbeddings();
   void showProgress(bool isLast);
   std::uint64_t executions() const;
   double elapsed() const;

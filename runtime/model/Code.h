@@ -34,6 +34,8 @@ struct Outcome {
   std::optional<std::int64_t> caseValue; // a switch's case, as __allele_switch would receive it
   /// The Branch outcomes that it is directly control dependent on, or the Entry. Any one of them leads here.
   std::vector<std::uint32_t> parents;
+  /// Which of its function's Condition vertices decides it; a Vector's is the last that it evaluates.
+  std::optional<std::uint32_t> condition;
 };
 
 /// Which hook of Abi.h a site calls.

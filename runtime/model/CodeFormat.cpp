@@ -12,7 +12,7 @@ namespace allele::model {
 template <class Archive>
 void serialize(Archive &archive, Outcome &outcome) {
   archive(outcome.kind, outcome.region, outcome.side, outcome.line, outcome.text, outcome.site,
-          outcome.caseValue, outcome.parents);
+          outcome.caseValue, outcome.parents, outcome.condition);
 }
 
 template <class Archive>

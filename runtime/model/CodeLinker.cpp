@@ -137,6 +137,12 @@ void linkGraph(const std::vector<LinkInput> &units, Program &program) {
   for (LinkedFunction &function : program.functions)
     if (const auto found = vertices.find(function.key); found != vertices.end())
       function.vertex = found->second;
+  for (Goal &goal : program.goals) {
+    const LinkedFunction &function = program.functions[goal.function];
+    const std::optional<std::uint32_t> condition = function.outcomes[goal.outcome].condition;
+    const auto found = condition ? vertices.find(conditionKey(function.key, *condition)) : vertices.end();
+    goal.vertex = found == vertices.end() ? function.vertex : found->second;
+  }
 }
 
 void tieCallablesToFunctions(Program &program) {

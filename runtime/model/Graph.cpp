@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <span>
 #include <stdexcept>
 #include <tuple>
 #include <unordered_map>
@@ -17,14 +18,13 @@ using Json = nlohmann::ordered_json;
 constexpr int kVersion = 1;
 
 // Each list is in the order of its enumeration.
-using KindNames = std::array<std::string_view, 4>;
-constexpr KindNames kVertexKinds = {"class", "method", "field", "global"};
-constexpr KindNames kEdgeKinds = {"HAS_METHOD", "HAS_FIELD", "CALLS", "ACCESSES"};
+constexpr std::array<std::string_view, 7> kVertexKinds = {"class", "method", "field", "global", "parameter", "result", "condition"};
+constexpr std::array<std::string_view, 10> kEdgeKinds = {"HAS_METHOD", "HAS_FIELD", "CALLS", "ACCESSES", "DECLARES", "FLOWS", "CONTROLS", "INHERITS", "CONTAINS", "OBSERVED"};
 
 template <class Kind>
-Kind kindOf(const Json &object, const KindNames &names) {
+Kind kindOf(const Json &object, std::span<const std::string_view> names) {
   const std::string name = object.at("kind");
-  const auto *found = std::ranges::find(names, name);
+  const auto found = std::ranges::find(names, name);
   if (found == names.end())
     throw std::runtime_error("unknown kind '" + name + "'");
   return static_cast<Kind>(found - names.begin());
@@ -51,15 +51,35 @@ Graph read(const Json &document) {
     if (node.at("id") != graph.vertices.size())
       throw std::runtime_error("the node " + node.at("id").dump() + " is out of order");
     graph.vertices.add({kindOf<VertexKind>(node, kVertexKinds), node.at("key"), node.at("name"),
-                        node.at("file"), node.at("line")});
+                        node.at("file"), node.at("line"), node.value("lever", false)});
   }
   for (const Json &edge : listOf(document, "edges"))
     graph.edges.push_back({kindOf<EdgeKind>(edge, kEdgeKinds), endOf(edge.at("from"), graph),
-                           endOf(edge.at("to"), graph), edge.at("writes")});
+                           endOf(edge.at("to"), graph), edge.value("writes", false), edge.value("tries", 0U), edge.value("moves", 0U)});
   return graph;
 }
 
 } // namespace
+
+std::string parameterKey(std::string_view method, std::size_t index) {
+  return std::string(method) + '#' + std::to_string(index);
+}
+
+std::string resultKey(std::string_view method) {
+  return std::string(method) + "#result";
+}
+
+std::string conditionKey(std::string_view method, std::size_t index) {
+  return std::string(method) + '?' + std::to_string(index);
+}
+
+std::string_view nameOf(VertexKind kind) {
+  return kVertexKinds[indexOf(kind)];
+}
+
+std::string_view nameOf(EdgeKind kind) {
+  return kEdgeKinds[indexOf(kind)];
+}
 
 Graph merge(const std::vector<const Graph *> &graphs) {
   Graph merged;
@@ -99,18 +119,21 @@ std::string toJson(const Graph &graph) {
   for (const VertexId id : graph.vertices.ids()) {
     const Vertex &vertex = graph.vertices[id];
     addLine({{"id", id},
-             {"kind", kVertexKinds[indexOf(vertex.kind)]},
+             {"kind", nameOf(vertex.kind)},
              {"key", vertex.key},
              {"name", vertex.name},
              {"file", vertex.file},
-             {"line", vertex.line}});
+             {"line", vertex.line}, {"lever", vertex.isLever}});
   }
   text += "\n],\"edges\":[";
-  for (const Edge &edge : graph.edges)
-    addLine({{"kind", kEdgeKinds[indexOf(edge.kind)]},
-             {"from", edge.from},
-             {"to", edge.to},
-             {"writes", edge.writes}});
+  for (const Edge &edge : graph.edges) {
+    Json object = {{"kind", nameOf(edge.kind)}, {"from", edge.from}, {"to", edge.to}};
+    if (edge.kind == EdgeKind::Accesses)
+      object["writes"] = edge.writes;
+    if (edge.kind == EdgeKind::Observed)
+      object.update({{"tries", edge.tries}, {"moves", edge.moves}});
+    addLine(object);
+  }
   return text + "\n]}\n";
 }
 

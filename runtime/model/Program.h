@@ -27,6 +27,7 @@ struct Goal {
   std::vector<CounterId> counters;       // empty if no copy was emitted
   std::vector<SiteId> sites;
   std::vector<GoalId> parents;
+  VertexId vertex = kNo<VertexId>; // its Condition, or else its Method
 };
 
 struct LinkedFunction : Function {

@@ -17,8 +17,8 @@ namespace {
 
 // Each list is in the order of its enumeration.
 using Names = std::span<const std::string_view>;
-constexpr std::array<std::string_view, 2> kAlgorithms = {"dynamosa", "random"};
-constexpr std::array<std::string_view, 2> kRankings = {"norm", "uniform"};
+constexpr std::array<std::string_view, 3> kAlgorithms = {"dynamosa", "ga", "random"};
+constexpr std::array<std::string_view, 6> kRankings = {"causal", "untrained", "norm", "pagerank", "slice", "uniform"};
 constexpr std::array<std::string_view, 3> kCriteria = {"branch", "mcdc", "fault"};
 
 constexpr double kLeastSeconds = 0.001;
@@ -122,6 +122,14 @@ void addSeedOption(CLI::App &command, std::uint64_t &seed) {
             "Seed of all random choices (default: " + spelled(seed) + ")");
 }
 
+void addRankingOption(CLI::App &command, Ranking &ranking) {
+  addChoice(command, "--ranking", ranking, kRankings, "How to rank variables");
+}
+
+std::string nameOf(Ranking ranking) {
+  return nameOf(kRankings, ranking);
+}
+
 void addCountOption(CLI::App &command, const std::string &name, unsigned &count, const std::string &help) {
   addNumber(command, name, count, 1U, kMostCount, help);
 }
@@ -146,7 +154,7 @@ void addOptions(CLI::App &command, Options &options) {
   command.add_flag("--api-only", options.apiOnly, "Never call internal functions directly");
   addCriteria(command, options.criteria);
   addChoice(command, "--algorithm", options.algorithm, kAlgorithms, "How to search");
-  addChoice(command, "--ranking", options.ranking, kRankings, "How to rank variables");
+  addRankingOption(command, options.ranking);
   addPaths(command, "--seeds", options.seeds, "A sample input, or a folder of them; repeatable");
   command
       .add_option_function<std::string>(
@@ -178,7 +186,7 @@ std::vector<std::string> toArguments(const Options &options) {
   for (const Criterion criterion : options.criteria)
     add("--criteria", nameOf(kCriteria, criterion));
   add("--algorithm", nameOf(kAlgorithms, options.algorithm));
-  add("--ranking", nameOf(kRankings, options.ranking));
+  add("--ranking", nameOf(options.ranking));
   for (const std::filesystem::path &path : options.seeds)
     add("--seeds", path);
   if (options.rules)

@@ -1,6 +1,8 @@
 // The options that `allele gen` and an instrumented binary share.
 #pragma once
 
+#include "runtime/options/Choices.h"
+
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
@@ -14,10 +16,6 @@ class App;
 
 namespace allele::options {
 
-enum class Algorithm : std::uint8_t { DynaMosa, Random };
-enum class Ranking : std::uint8_t { Norm, Uniform };
-enum class Criterion : std::uint8_t { Branch, Mcdc, Fault };
-
 enum ExitStatus : std::uint8_t { Done = 0, BadInput = 2, Broken = 3 };
 
 struct Options {
@@ -30,7 +28,7 @@ struct Options {
   bool apiOnly = false;
   std::vector<Criterion> criteria = {Criterion::Branch, Criterion::Mcdc, Criterion::Fault};
   Algorithm algorithm = Algorithm::DynaMosa;
-  Ranking ranking = Ranking::Norm;
+  Ranking ranking = Ranking::Causal;
   std::vector<std::filesystem::path> seeds;
   std::optional<std::filesystem::path> rules; // default: rules.txt in `out`, if it is there
   bool noSandbox = false;
@@ -44,6 +42,9 @@ struct Options {
 void addOptions(CLI::App &command, Options &options);
 /// Adds --seed alone, for a command that does not search.
 void addSeedOption(CLI::App &command, std::uint64_t &seed);
+/// Adds --ranking alone.
+void addRankingOption(CLI::App &command, Ranking &ranking);
+std::string nameOf(Ranking ranking);
 /// Adds an option that takes a positive whole number.
 void addCountOption(CLI::App &command, const std::string &name, unsigned &count, const std::string &help);
 /// The words that would set these options again.

@@ -1,1 +1,1 @@
-allele_library(search allele_contracts)
+allele_library(search allele_contracts allele_graph)

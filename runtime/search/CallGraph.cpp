@@ -13,7 +13,6 @@ CallGraph::CallGraph(const model::Program &program) {
   callees_.rows.resize(program.functions.size());
   callers_.rows.resize(program.functions.size());
   callables_.rows.resize(program.functions.size());
-  writers_.rows.resize(program.graph.vertices.size());
 
   model::Table<model::VertexId, FunctionId> functions{
       std::vector(program.graph.vertices.size(), model::kNo<FunctionId>)};
@@ -25,19 +24,29 @@ CallGraph::CallGraph(const model::Program &program) {
   for (const model::CallableId id : program.callables.ids())
     if (program.callables[id].kind == model::CallableKind::GlobalSetter)
       settersByName[program.callables[id].name].push_back(id);
+  model::Table<model::VertexId, std::vector<model::VertexId>> called;
+  called.rows.resize(functions.size());
   for (const model::Edge &edge : program.graph.edges) {
     const FunctionId from = functions[edge.from];
-    const FunctionId to = functions[edge.to];
-    if (isSet(from) && edge.kind == model::EdgeKind::Accesses && edge.writes)
-      writers_[edge.to].push_back(from);
     if (const model::Vertex &variable = program.graph.vertices[edge.to];
-        isSet(from) && variable.kind == model::VertexKind::Global)
+        isSet(from) && edge.kind == model::EdgeKind::Accesses && variable.kind == model::VertexKind::Global)
       std::ranges::copy(settersByName[variable.name], std::back_inserter(setters_[from]));
-    if (isSet(from) && isSet(to) && edge.kind == model::EdgeKind::Calls) {
-      callees_[from].push_back(to);
-      callers_[to].push_back(from);
-    }
+    if (edge.kind == model::EdgeKind::Calls)
+      called[edge.from].push_back(edge.to);
   }
+  const auto link = [&](FunctionId from, model::VertexId to) {
+    if (isSet(functions[to])) {
+      callees_[from].push_back(functions[to]);
+      callers_[functions[to]].push_back(from);
+    }
+    return isSet(functions[to]);
+  };
+  // A pure virtual method has no code, and leads on to those that override it.
+  for (const model::VertexId from : functions.ids())
+    for (const model::VertexId to : called[from])
+      if (isSet(functions[from]) && !link(functions[from], to))
+        for (const model::VertexId overrider : called[to])
+          link(functions[from], overrider);
   for (const model::CallableId id : program.callables.ids())
     if (isSet(program.callables[id].function) && program.callables[id].access != model::Access::None)
       callables_[program.callables[id].function].push_back(id);

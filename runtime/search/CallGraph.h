@@ -15,10 +15,6 @@ public:
   std::vector<model::FunctionId> calleesOf(model::FunctionId function, std::size_t limit) const;
   /// The subject's callables that run the function, directly or not, nearest first.
   std::vector<model::CallableId> entryPointsOf(model::FunctionId function, std::size_t limit) const;
-  /// The functions that may change the variable themselves.
-  const std::vector<model::FunctionId> &writersOf(model::VertexId variable) const {
-    return writers_[variable];
-  }
   /// The setters of the globals that the function itself uses.
   const std::vector<model::CallableId> &settersFor(model::FunctionId function) const {
     return setters_[function];
@@ -33,7 +29,6 @@ private:
   Edges callers_;
   model::Table<model::FunctionId, std::vector<model::CallableId>> callables_;
   model::Table<model::FunctionId, std::vector<model::CallableId>> setters_;
-  model::Table<model::VertexId, std::vector<model::FunctionId>> writers_;
 };
 
 } // namespace allele::search

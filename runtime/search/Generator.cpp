@@ -29,8 +29,9 @@ Generator::Generator(const model::Program &program, const contracts::Contracts &
     : program_(program), contracts_(contracts), catalog_(catalog), seeds_(seeds), random_(random),
       bytes_(seeds, random) {}
 
-void Generator::begin(sequence::Test &test, std::size_t limit) {
+void Generator::begin(sequence::Test &test, std::size_t limit, Reuse reuse) {
   test_ = &test;
+  reuse_ = reuse;
   firstNew_ = test.nodes.size();
   limit_ = std::min(limit, firstNew_);
   depth_ = 0;
@@ -119,8 +120,13 @@ NodeId Generator::makeHolder(const Node &holder, std::size_t count, NodeId given
   return id;
 }
 
+/// The object that a call works on is its first operand, and so is the one that an accessor gives a part of.
+bool Generator::insistsOnReuse() const {
+  return reuse_ == Reuse::Always && operandStack_.empty();
+}
+
 bool Generator::choosesNull(const Want &want) {
-  if (want.rules->forbidsNull())
+  if (want.rules->forbidsNull() || insistsOnReuse())
     return false;
   if (want.rules->nonNull)
     return random_.oneIn(200);
@@ -372,7 +378,7 @@ NodeId Generator::makeObject(const Want &want) {
   // Sharing the nodes of a linked structure would make cycles and tangles that no caller has.
   const bool isFillable = catalog_.isFillable(want.type) && isInSight(want.type);
   const bool mayReuse = !want.mustBeFresh && (want.slot || !isFillable);
-  if (mayReuse && random_.percent(depth_ > kComfortableDepth ? 100 : 80)) {
+  if (mayReuse && (depth_ > kComfortableDepth || insistsOnReuse() || random_.percent(80))) {
     const auto isTaken = [&](NodeId id) { return std::ranges::count(operandStack_, id) != 0; };
     const bool mayAlias = random_.oneIn(12);
     const NodeId existing =
@@ -462,7 +468,7 @@ NodeId Generator::produce(const Want &want) {
   if (producers.empty())
     return kFailed;
   const Producer *producer =
-      random_.percent(60) && !want.mustBeFresh ? findRouteFromTest(want, kMostHops) : nullptr;
+      (insistsOnReuse() || random_.percent(60)) && !want.mustBeFresh ? findRouteFromTest(want, kMostHops) : nullptr;
   // Getters far outnumber constructors, and each needs an object of its own first.
   if (!producer && (depth_ >= kComfortableDepth || random_.oneIn(2))) {
     const auto deeper = std::ranges::partition_point(

@@ -12,8 +12,11 @@ public:
   Generator(const model::Program &program, const contracts::Contracts &contracts, const Catalog &catalog,
             Seeds &seeds, Random &random);
 
+  /// How keen it is on the objects that the test has, and on their parts, as against new ones.
+  enum class Reuse : std::uint8_t { Often, Always };
+
   /// Starts adding to `test`. Of the nodes that it has now, only those before `limit` are reused.
-  void begin(sequence::Test &test, std::size_t limit);
+  void begin(sequence::Test &test, std::size_t limit, Reuse reuse = Reuse::Often);
 
   /// These give an unset node if they fail, which may leave unused nodes behind.
   /// If `given` is set, it is the operand at `givenIndex`.
@@ -52,6 +55,7 @@ private:
   sequence::NodeId addBuffer(model::TypeId element, std::string_view bytes, bool isTerminated);
   sequence::NodeId addNull(model::TypeId pointee);
   bool isUntypedHandle(const Want &want) const;
+  bool insistsOnReuse() const;
   bool choosesNull(const Want &want);
   bool isInSight(model::TypeId type) const;
   bool isEverWritten(model::TypeId type) const;
@@ -67,6 +71,7 @@ private:
 
   sequence::Test *test_ = nullptr;
   std::size_t limit_ = 0;
+  Reuse reuse_ = Reuse::Often;
   std::size_t firstNew_ = 0;
   std::uint32_t depth_ = 0;
   model::CallableId callable_ = model::kNo<model::CallableId>;
@@ -75,7 +80,8 @@ private:
   std::string scratch_;
 };
 
-/// Past this, a test stops growing.
+/// Past either of these, a test stops growing.
+constexpr std::size_t kMostCalls = 64;
 constexpr std::size_t kMostNodes = 600;
 
 } // namespace allele::search

@@ -1,45 +1,141 @@
 #include "runtime/search/Guidance.h"
 
+#include "runtime/search/Numbers.h"
+
 #include <algorithm>
-#include <cmath>
+#include <bit>
 
 namespace allele::search {
 namespace {
 
-/// The published ranking is no better than chance, so it gets only this share of the choices.
-constexpr std::size_t kGuidedPercent = 20;
-constexpr std::size_t kMostVariables = 256;
-/// Farther callers change the variable too, but hardly on purpose.
-constexpr std::size_t kEntryPointsPerWriter = 2;
+using model::isSet;
+using model::kNo;
+using model::TypeKind;
+using model::VertexId;
+using sequence::ComparisonKind;
+using sequence::NodeId;
+using sequence::NodeKind;
+
+/// Ranking a goal costs a tenth of a turn, so new evidence waits this many of its turns at most.
+constexpr std::uint32_t kAimsBetweenRankings = 16;
+
+/// The shares add up to one.
+VertexId draw(const std::vector<graph::Scored> &shares, Random &random) {
+  double point = random.fraction();
+  for (const graph::Scored &share : shares) {
+    point -= share.score;
+    if (point < 0)
+      return share.vertex;
+  }
+  return shares.back().vertex;
+}
 
 } // namespace
 
-Guidance::Guidance(const model::Program &program, const CallGraph &calls,
-                   std::span<const model::VertexId> ranking) {
-  for (const model::VertexId variable : ranking) {
-    std::vector<model::CallableId> writers;
-    for (const model::FunctionId function : calls.writersOf(variable))
-      for (const model::CallableId callable : calls.entryPointsOf(function, kEntryPointsPerWriter))
-        // A constructor writes every field, and so tells none from another.
-        if (program.callables[callable].kind != model::CallableKind::Constructor ||
-            !program.callables[callable].parameters.empty())
-          writers.push_back(callable);
-    if (writers.empty())
-      continue;
-    writers_.push_back(std::move(writers));
-    cumulativeWeights_.push_back((cumulativeWeights_.empty() ? 0 : cumulativeWeights_.back()) +
-                                 1.0 / static_cast<double>(writers_.size()));
-    if (writers_.size() == kMostVariables)
-      break;
-  }
+const std::vector<graph::Scored> &Guidance::leversOf(VertexId variable) {
+  const auto [entry, isNew] = byVariable_.try_emplace(variable);
+  if (isNew)
+    entry->second = ranking_.leversOf(variable);
+  return entry->second;
 }
 
-model::CallableId Guidance::suggest(Random &random) const {
-  if (writers_.empty() || !random.percent(kGuidedPercent))
-    return model::kNo<model::CallableId>;
-  const double point = std::ldexp(static_cast<double>(random.next() >> 11), -53) * cumulativeWeights_.back();
-  return random.pick(
-      writers_[std::ranges::lower_bound(cumulativeWeights_, point) - cumulativeWeights_.begin()]);
+void Guidance::aimAt(VertexId goal, const sequence::Comparison *comparison, std::span<const std::int64_t> openCases) {
+  goal_ = goal;
+  comparison_ = comparison;
+  openCases_ = openCases;
+  causes_ = nullptr;
+  if (!isSet(goal))
+    return;
+  Ranks &ranks = byGoal_[goal];
+  if (std::has_single_bit(++ranks.aims) || ranks.aims % kAimsBetweenRankings == 0)
+    ranks.causes = ranking_.causesOf(goal);
+  causes_ = &ranks.causes;
+}
+
+void Guidance::forgetRanks() {
+  byGoal_.clear();
+  causes_ = nullptr;
+}
+
+bool Guidance::steer(sequence::Test &test) {
+  constexpr int kAttempts = 4;
+  for (int attempt = 0; attempt < kAttempts && isAimed(); ++attempt) {
+    steered_ = draw(*causes_, random_);
+    const std::vector<graph::Scored> &setters = leversOf(steered_);
+    if (setters.empty())
+      continue;
+    if (const std::vector<Lever> &levers = levers_.at(draw(setters, random_));
+        !levers.empty() && pull(test, random_.pick(levers)))
+      return true;
+  }
+  return false;
+}
+
+/// Of the parent's calls or structs that the lever is part of, more often a late one, whose write stands.
+NodeId Guidance::findHolder(const sequence::Test &test, const Lever &lever) {
+  NodeId found = kNo<NodeId>;
+  for (const NodeId id : mutator_.anatomy().holders())
+    if (test[id].kind != NodeKind::List && Lever::of(test[id], lever.operand) == lever) {
+      found = id;
+      if (random_.oneIn(2))
+        break;
+    }
+  return found;
+}
+
+bool Guidance::pull(sequence::Test &test, const Lever &lever) {
+  const NodeId holder = lever.operand ? findHolder(test, lever) : kNo<NodeId>;
+  if (isSet(holder) && (!isSet(lever.callable) || !random_.oneIn(5))) {
+    if (!mutator_.changeOperand(test, holder, *lever.operand))
+      return false;
+    if (random_.oneIn(8))
+      giveOperand(test, test.operands(holder)[*lever.operand]);
+    return true;
+  }
+  const NodeId call = mutator_.insertAimed(test, lever.callable);
+  if (isSet(call) && lever.operand && random_.oneIn(2))
+    giveOperand(test, test.operands(call)[*lever.operand]);
+  return isSet(call);
+}
+
+/// A variable that nothing has set is not in the input, so operand copying cannot find it. Its setter can
+/// still be given what it is compared with.
+bool Guidance::giveOperand(sequence::Test &test, NodeId value) {
+  if (!comparison_ || !isSet(value))
+    return false;
+  if (test[value].kind == NodeKind::Container)
+    value = test.operands(value)[0];
+  const model::Type &type = program_.types[test[value].type];
+  const bool isLeft = random_.oneIn(4);
+  if (comparison_->kind >= ComparisonKind::Bytes) {
+    if (test[value].kind != NodeKind::Buffer || !type.isCharacter || type.size != 1)
+      return false;
+    test.setBytes(value, isLeft ? comparison_->lhsBytes() : comparison_->rhsBytes());
+    return true;
+  }
+  const bool isReal = comparison_->kind == ComparisonKind::Floating;
+  if (test[value].kind != NodeKind::Scalar || test[value].isLength || isReal != (type.kind == TypeKind::Floating))
+    return false;
+  const std::uint64_t bits = isLeft ? comparison_->lhs[0] : comparison_->rhs[0];
+  const int step = random_.oneIn(2) ? 0 : random_.oneIn(2) ? 1 : -1;
+  if (isReal)
+    test[value].bits = fromOrdinal(type, ordinalOf(type, sequence::fromReal(type, std::bit_cast<double>(bits))) + step);
+  else if (comparison_->kind != ComparisonKind::Switch)
+    test[value].bits = fitInteger(type, sequence::Integer{static_cast<std::int64_t>(bits)} + step);
+  else if (!openCases_.empty())
+    test[value].bits = fitInteger(type, random_.pick(openCases_));
+  return true;
+}
+
+void Guidance::observe(bool wasSteered, bool hasMoved) {
+  if (!isSet(goal_) || ranking_.method() == options::Ranking::Uniform)
+    return;
+  const VertexId changed = levers_.vertexOf(mutator_.lastChange());
+  if (wasSteered && steered_ != changed)
+    ranking_.influence().observe(steered_, goal_, 1, hasMoved);
+  // Chance changes are many, and most that do nothing are of variables that no ranking would name.
+  if (isSet(changed) && (hasMoved || wasSteered || ranking_.influence().hasObserved(changed, goal_)))
+    ranking_.influence().observe(changed, goal_, 1, hasMoved);
 }
 
 } // namespace allele::search

@@ -1,25 +1,55 @@
-// Turns a ranking of variables into a preference for the calls that write them.
+// Turns a goal's ranked variables into mutations, and tells the ranking what came of each change.
 #pragma once
 
-#include "runtime/search/CallGraph.h"
-#include "runtime/search/Random.h"
+#include "gnn/graph/Ranking.h"
+#include "runtime/search/Mutator.h"
 
-#include <span>
+#include <unordered_map>
 
 namespace allele::search {
 
 class Guidance {
 public:
-  Guidance() = default;
-  /// `ranking` lists variables, the best first.
-  Guidance(const model::Program &program, const CallGraph &calls, std::span<const model::VertexId> ranking);
+  Guidance(const model::Program &program, const Levers &levers, graph::Ranking &ranking, Mutator &mutator,
+           Random &random)
+      : program_(program), levers_(levers), ranking_(ranking), mutator_(mutator), random_(random) {}
 
-  /// A call that writes a variable drawn by 1/rank. Unset for the share of choices that stay uniform.
-  model::CallableId suggest(Random &random) const;
+  /// `goal` may be unset. `comparison` is how the mutator's parent last evaluated it, if it did; it must stay
+  /// valid until the next aim.
+  void aimAt(model::VertexId goal, const sequence::Comparison *comparison, std::span<const std::int64_t> openCases);
+  bool isAimed() const { return causes_ && !causes_->empty(); }
+  /// To be called when the ranking has new embeddings.
+  void forgetRanks();
+
+  /// Draws a variable, and changes an argument that sets it, or inserts a call that does.
+  bool steer(sequence::Test &test);
+  /// Whether the mutator's last change, made alone, moved the distance of the goal.
+  void observe(bool wasSteered, bool hasMoved);
 
 private:
-  std::vector<std::vector<model::CallableId>> writers_;
-  std::vector<double> cumulativeWeights_;
+  struct Ranks {
+    std::vector<graph::Scored> causes;
+    std::uint32_t aims = 0;
+  };
+
+  const std::vector<graph::Scored> &leversOf(model::VertexId variable);
+  sequence::NodeId findHolder(const sequence::Test &test, const Lever &lever);
+  bool pull(sequence::Test &test, const Lever &lever);
+  bool giveOperand(sequence::Test &test, sequence::NodeId value);
+
+  const model::Program &program_;
+  const Levers &levers_;
+  graph::Ranking &ranking_;
+  Mutator &mutator_;
+  Random &random_;
+  std::unordered_map<model::VertexId, Ranks> byGoal_;
+  std::unordered_map<model::VertexId, std::vector<graph::Scored>> byVariable_;
+
+  model::VertexId goal_ = model::kNo<model::VertexId>;
+  const std::vector<graph::Scored> *causes_ = nullptr;
+  const sequence::Comparison *comparison_ = nullptr;
+  std::span<const std::int64_t> openCases_;
+  model::VertexId steered_ = model::kNo<model::VertexId>;
 };
 
 } // namespace allele::search

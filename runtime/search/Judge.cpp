@@ -21,6 +21,19 @@ constexpr std::uint64_t kTrimmingCost = 2'000'000;
 constexpr std::uint32_t kReplays = 4;
 constexpr std::uint32_t kReplaysUnderChance = 12;
 
+/// How many of the branches that lead to the goal the run still has to take.
+std::uint32_t approachLevelOf(const model::Program &program, const Execution &execution, model::GoalId goal) {
+  std::vector<std::pair<model::GoalId, std::uint32_t>> seen = {{goal, 0}};
+  for (std::size_t next = 0; next < seen.size(); ++next)
+    for (const model::GoalId parent : program.goals[seen[next].first].parents) {
+      if (covers(program, execution, parent))
+        return seen[next].second;
+      if (std::ranges::count(seen | std::views::keys, parent) == 0)
+        seen.emplace_back(parent, seen[next].second + 1);
+    }
+  return seen.back().second + 1;
+}
+
 } // namespace
 
 Judge::Judge(const model::Program &program, contracts::Contracts &contracts, sequence::Runner &runner,
@@ -35,6 +48,15 @@ std::uint64_t Judge::attempt(Test &test, model::SiteId site) {
   return weigh(test, runner_.run(test), site);
 }
 
+Fitness Judge::measure(Test &test, const Objective *objective) {
+  contracts_.enforce(test);
+  const Execution &execution = runner_.run(test);
+  const std::uint32_t level = objective && isSet(objective->goal) ? approachLevelOf(program_, execution, objective->goal) : 0;
+  const bool hasPassed = execution.verdict == Verdict::Passed;
+  const std::uint64_t distance = weigh(test, execution, objective ? objective->site : model::kNo<model::SiteId>);
+  return hasPassed ? Fitness{level, distance} : Fitness{};
+}
+
 std::uint64_t Judge::trace(Test &test, model::SiteId site) {
   contracts_.enforce(test);
   const Execution &execution = runner_.run(test, Depth::Trace);
@@ -45,6 +67,7 @@ std::uint64_t Judge::trace(Test &test, model::SiteId site) {
 }
 
 std::uint64_t Judge::weigh(const Test &test, const Execution &execution, model::SiteId site) {
+  attemptCost_ = execution.cost;
   if (execution.verdict != Verdict::Passed) {
     if (isSet(execution.failure.call) && wantsSetting(test, execution))
       noteStranded(test, execution);

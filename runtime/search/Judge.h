@@ -22,10 +22,14 @@ public:
 
   /// Makes the test obey the contracts, and runs it. Returns its distance at `site`, which may be unset.
   std::uint64_t attempt(sequence::Test &test, model::SiteId site = model::kNo<model::SiteId>);
-  /// The same, and keeps its comparisons and what it used.
+  /// The same, and works out the approach level too. The objective may be null.
+  Fitness measure(sequence::Test &test, const Objective *objective);
+  /// The same as attempt, and keeps its comparisons and what it used.
   std::uint64_t trace(sequence::Test &test, model::SiteId site = model::kNo<model::SiteId>);
   std::span<const sequence::Comparison> comparisons() const { return comparisons_; }
   const Surroundings &surroundings() const { return surroundings_; }
+  /// Of the latest attempt itself, without what was done about it.
+  std::uint64_t attemptCost() const { return attemptCost_; }
   std::uint64_t tracedCost() const { return tracedCost_; }
 
   /// For each callable that has only been seen to go astray for want of something in its surroundings: one
@@ -40,6 +44,8 @@ public:
   News takeNews() { return std::exchange(news_, {}); }
   /// Grows with each test that is the first to reach some counter.
   std::uint64_t discoveries() const { return discoveries_; }
+  /// Grows with each discovery, and each test that is closer to some goal than any before it.
+  std::uint64_t advances() const { return discoveries_ + frontier_.approaches(); }
   /// The runner's total cost when a goal was last covered or a fault found.
   std::uint64_t costAtLastGain() const { return costAtLastGain_; }
 
@@ -72,6 +78,7 @@ private:
 
   std::vector<sequence::Comparison> comparisons_;
   Surroundings surroundings_;
+  std::uint64_t attemptCost_ = 0;
   std::uint64_t tracedCost_ = 0;
   std::vector<model::CounterId> rejected_;
   std::vector<sequence::Test> stranded_;

@@ -16,19 +16,8 @@ using sequence::NodeId;
 using sequence::NodeKind;
 using sequence::Test;
 
-auto stepAt(Test &test, std::size_t position) {
-  return test.steps.begin() + static_cast<std::ptrdiff_t>(position);
-}
-
 bool isFull(const Test &test) {
   return test.steps.size() >= kMostCalls || test.nodes.size() >= kMostNodes;
-}
-
-bool canJoin(const Test &test, const Test &mate) {
-  return (!isSet(mate.home) || !isSet(test.home) || mate.home == test.home) &&
-         test.steps.size() + mate.steps.size() <= kMostCalls &&
-         test.nodes.size() + mate.nodes.size() <= kMostNodes &&
-         test.bytePool.size() + mate.bytePool.size() <= Bytes::kLongest;
 }
 
 } // namespace
@@ -45,43 +34,75 @@ void Mutator::setParent(const Test &parent, const Surroundings &surroundings,
   favoured_ = favoured;
 }
 
-bool Mutator::mutate(Test &test) {
-  const std::size_t choice = random_.below(100);
-  if (test.steps.empty() || choice < 26)
+bool Mutator::mutate(Test &test, Operator mutation) {
+  lastChange_ = {};
+  switch (test.steps.empty() ? Operator::InsertCall : mutation) {
+  case Operator::InsertCall:
     return insertCall(test);
-  if (choice < 30)
+  case Operator::InsertSetting:
     return insertSetting(test);
-  if (choice < 34)
+  case Operator::RemoveCall:
     return removeCall(test);
-  if (choice < 40)
+  case Operator::RepeatCalls:
     return repeatCalls(test);
-  if (choice < 42)
+  case Operator::MoveCall:
     return moveCall(test);
-  if (choice < 46)
+  case Operator::SwapCallable:
     return swapCallable(test);
-  return choice < 58 ? replaceOperand(test) : mutateValue(test);
+  case Operator::ReplaceOperand:
+    return !anatomy_.holders().empty() && replaceOperand(test, random_.pick(anatomy_.holders()));
+  default:
+    return mutateValue(test);
+  }
 }
 
-NodeId Mutator::pickValue(const Test &test) {
-  if (!anatomy_.promising().empty() && random_.oneIn(2))
-    return random_.pick(anatomy_.promising());
-  if (const CallableId writer = guidance_.suggest(random_); isSet(writer))
-    for (const NodeId id : anatomy_.values())
-      if (anatomy_.placeOf(id).callable == writer && random_.oneIn(2))
-        return id;
-  // An array holds more to change than a number does.
-  const NodeId id = random_.pick(anatomy_.values());
-  return test[id].kind == NodeKind::Buffer ? id : random_.pick(anatomy_.values());
+void Mutator::drawTest(Test &test, std::size_t calls) {
+  test.clear();
+  setParent(test);
+  while (calls-- > 0)
+    insertCall(test);
 }
 
 bool Mutator::mutateValue(Test &test) {
   if (anatomy_.values().empty())
     return false;
-  const NodeId id = pickValue(test);
+  if (!anatomy_.promising().empty() && random_.oneIn(2))
+    return mutateValue(test, random_.pick(anatomy_.promising()));
+  // An array holds more to change than a number does.
+  const NodeId id = random_.pick(anatomy_.values());
+  return mutateValue(test, test[id].kind == NodeKind::Buffer ? id : random_.pick(anatomy_.values()));
+}
+
+bool Mutator::mutateValue(Test &test, NodeId id) {
+  noteChange(test, anatomy_.placeOf(id).holder, anatomy_.placeOf(id).index);
   test[id].isPromising = true;
   if (anatomy_.placeOf(id).counts && (test[id].kind == NodeKind::Scalar || test[id].size != 0))
     return mutateLength(test, id);
   return test[id].kind == NodeKind::Scalar ? mutateScalar(test, id) : mutateBuffer(test, id);
+}
+
+void Mutator::noteChange(const Test &test, NodeId holder, std::uint32_t index) {
+  if (!isSet(holder))
+    return;
+  if (test[holder].kind == NodeKind::Call || test[holder].kind == NodeKind::Aggregate)
+    lastChange_ = Lever::of(test[holder], index);
+  else
+    noteChange(test, anatomy_.placeOf(holder).holder, anatomy_.placeOf(holder).index);
+}
+
+bool Mutator::changeOperand(Test &test, NodeId holder, std::uint32_t index) {
+  const NodeId operand = test.operands(holder)[index];
+  if (!isSet(operand) || indexOf(operand) >= anatomy_.size() || anatomy_.placeOf(operand).isPath)
+    return replaceOperand(test, holder, index);
+  const Node &node = test[operand];
+  if ((node.kind == NodeKind::Scalar || node.kind == NodeKind::Buffer) && !random_.oneIn(12))
+    return mutateValue(test, operand);
+  // What is inside the argument, or went into the call that made it.
+  const bool hasParts = node.size != 0 && (node.kind == NodeKind::Container || node.kind == NodeKind::List ||
+                                           node.kind == NodeKind::Aggregate || node.kind == NodeKind::Call);
+  if (hasParts && !random_.oneIn(node.kind == NodeKind::Call ? 2 : 8))
+    return changeOperand(test, operand, random_.below(node.size));
+  return replaceOperand(test, holder, index);
 }
 
 bool Mutator::mutateScalar(Test &test, NodeId id) {
@@ -169,27 +190,41 @@ std::size_t Mutator::drawPosition(const Test &test) {
 }
 
 void Mutator::insertPrelude(Test &test, std::size_t position) {
-  test.steps.insert(stepAt(test, position), generator_.prelude().begin(), generator_.prelude().end());
+  test.steps.insert(test.stepAt(position), generator_.prelude().begin(), generator_.prelude().end());
 }
 
 bool Mutator::insert(Test &test, CallableId callable, std::size_t position, NodeId given,
                      std::size_t givenIndex) {
+  const NodeId call = addStep(test, callable, position, Generator::Reuse::Often, given, givenIndex);
+  if (isSet(call) && random_.oneIn(2))
+    changePart(test, call);
+  return isSet(call);
+}
+
+NodeId Mutator::insertAimed(Test &test, CallableId callable) {
+  // The last call is the one that comes close to the goal, unless the new one does itself.
+  const bool goesLast = test.steps.empty() || (std::ranges::count(favoured_, callable) != 0 && random_.oneIn(2));
+  const std::size_t position = goesLast ? test.steps.size() : random_.oneIn(4) ? random_.below(test.steps.size()) : test.steps.size() - 1;
+  return addStep(test, callable, position, Generator::Reuse::Always);
+}
+
+NodeId Mutator::addStep(Test &test, CallableId callable, std::size_t position, Generator::Reuse reuse, NodeId given,
+                        std::size_t givenIndex) {
   if (!isSet(callable) || !catalog_.isUsable(callable) || isFull(test))
-    return false;
+    return kNo<NodeId>;
   const model::UnitId home = test.home;
-  generator_.begin(test, position < test.steps.size() ? indexOf(test.steps[position]) : test.nodes.size());
+  generator_.begin(test, position < test.steps.size() ? indexOf(test.steps[position]) : test.nodes.size(), reuse);
   const NodeId call = generator_.makeCall(callable, given, givenIndex);
   if (!isSet(call)) {
     test.home = home;
-    return false;
+    return call;
   }
   for (const NodeId operand : test.operands(call))
     test[operand].isPromising = true;
-  test.steps.insert(stepAt(test, position), call);
+  test.steps.insert(test.stepAt(position), call);
   insertPrelude(test, position);
-  if (random_.oneIn(2))
-    changePart(test, call);
-  return true;
+  lastChange_ = {.callable = callable};
+  return call;
 }
 
 /// A call that hands out a part of an object is seldom of use until another changes that part.
@@ -204,8 +239,6 @@ void Mutator::changePart(Test &test, NodeId call) {
 
 bool Mutator::insertCall(Test &test) {
   const std::size_t position = drawPosition(test);
-  if (const CallableId writer = guidance_.suggest(random_); isSet(writer))
-    return insert(test, writer, position);
   if (!favoured_.empty() && random_.oneIn(3))
     return insert(test, favoured_[random_.below(1 + random_.below(favoured_.size()))],
                   random_.oneIn(2) ? test.steps.size() : position);
@@ -257,7 +290,7 @@ bool Mutator::insertSetting(Test &test) {
 bool Mutator::removeCall(Test &test) {
   if (test.steps.size() < 2)
     return false;
-  test.steps.erase(stepAt(test, random_.below(test.steps.size())));
+  test.steps.erase(test.stepAt(random_.below(test.steps.size())));
   return true;
 }
 
@@ -294,18 +327,18 @@ bool Mutator::repeatCalls(Test &test) {
       operands_.assign(operands.begin(), operands.end());
       for (NodeId &operand : operands_) {
         // What the run makes for itself, its copy makes afresh; but never the object that it works on.
-        const auto made = std::find(stepAt(test, end - length), stepAt(test, step), operand);
-        const bool isRemade = made != stepAt(test, step) && &operand != &operands_.front();
+        const auto made = std::find(test.stepAt(end - length), test.stepAt(step), operand);
+        const bool isRemade = made != test.stepAt(step) && &operand != &operands_.front();
         operand =
             isRemade
-                ? test.steps[firstCopy + (made - stepAt(test, end - length))]
+                ? test.steps[firstCopy + (made - test.stepAt(end - length))]
                 : copyValue(
                       test, operand,
                       &operand != &operands_.front() &&
                           referentOf(program_, test[original], &operand - operands_.data()).isWritable());
       }
       const NodeId copy = test.add(test[original], operands_);
-      test.steps.insert(stepAt(test, position++), copy);
+      test.steps.insert(test.stepAt(position++), copy);
     }
   }
   return true;
@@ -314,10 +347,10 @@ bool Mutator::repeatCalls(Test &test) {
 bool Mutator::moveCall(Test &test) {
   if (test.steps.size() < 2)
     return false;
-  const auto from = stepAt(test, random_.below(test.steps.size()));
+  const auto from = test.stepAt(random_.below(test.steps.size()));
   const NodeId call = *from;
   test.steps.erase(from);
-  test.steps.insert(stepAt(test, random_.below(test.steps.size() + 1)), call);
+  test.steps.insert(test.stepAt(random_.below(test.steps.size() + 1)), call);
   return true;
 }
 
@@ -349,13 +382,16 @@ bool Mutator::swapCallable(Test &test) {
   return true;
 }
 
-bool Mutator::replaceOperand(Test &test) {
-  if (anatomy_.holders().empty())
-    return false;
-  const NodeId holder = random_.pick(anatomy_.holders());
+bool Mutator::replaceOperand(Test &test, NodeId holder) {
   if (test[holder].kind == NodeKind::List && (test[holder].size == 0 || random_.oneIn(2)))
     return resizeList(test, holder);
-  const std::size_t index = random_.below(test[holder].size);
+  return replaceOperand(test, holder, random_.below(test[holder].size));
+}
+
+bool Mutator::replaceOperand(Test &test, NodeId holder, std::uint32_t index) {
+  if (test[holder].kind == NodeKind::Container)
+    return false;
+  noteChange(test, holder, index);
   // The cell that an Output reads must stay the one that its call writes.
   const NodeId old = test.operands(holder)[index];
   if (std::ranges::any_of(test.nodes.ids(), [&](NodeId id) {
@@ -409,84 +445,6 @@ bool Mutator::resizeList(Test &test, NodeId list) {
     resized.insert(resized.begin() + static_cast<std::ptrdiff_t>(random_.below(count + 1)), item);
   }
   test.setOperands(list, resized);
-  return true;
-}
-
-bool Mutator::graft(Test &test, const Test &mate) {
-  if (anatomy_.holders().empty() || !canJoin(test, mate))
-    return false;
-  const NodeId call = random_.pick(anatomy_.holders());
-  if (test[call].kind != NodeKind::Call)
-    return false;
-  const std::size_t index = random_.below(test[call].size);
-  const sequence::Referent wanted = sequence::referentOf(program_, test[call], index);
-  const TypeKind kind = program_.types[wanted.type].kind;
-  if (kind != TypeKind::Object && kind != TypeKind::Struct)
-    return false;
-  NodeId theirs = kNo<NodeId>;
-  std::size_t seen = 0;
-  for (const NodeId id : mate.nodes.ids())
-    if (generator_.provides(mate, id, wanted) && random_.oneIn(++seen))
-      theirs = id;
-  if (!isSet(theirs))
-    return false;
-
-  const NodeId ours = test.operands(call)[index];
-  const auto grafted = static_cast<NodeId>(test.nodes.size() + indexOf(theirs));
-  const std::size_t ownSteps = test.steps.size();
-  const bool isForAllUsers =
-      test[ours].type == mate[theirs].type &&
-      generator_.provides(mate, theirs, {.type = mate[theirs].type, .isIndirect = true}) && random_.oneIn(2);
-  if (isForAllUsers)
-    std::ranges::replace(test.operandPool, ours, grafted);
-  test.operands(call)[index] = grafted;
-  append(test, mate);
-  // The mate's last call has often used up, or released, what the others built.
-  if (test.steps.back() != grafted && random_.oneIn(2))
-    test.steps.pop_back();
-  std::rotate(test.steps.begin(), stepAt(test, ownSteps), test.steps.end());
-  return true;
-}
-
-bool Mutator::cross(Test &test, const Test &mate) {
-  if (!canJoin(test, mate))
-    return false;
-  const std::size_t ownNodes = test.nodes.size();
-  const std::size_t ownSteps = test.steps.size();
-  const std::size_t ownOperands = test.operandPool.size();
-  append(test, mate);
-
-  // Each of the mate's objects may give way to one of ours. Its calls then work on the state that ours built.
-  const std::size_t position = random_.oneIn(2) ? ownSteps : drawPosition(test) % (ownSteps + 1);
-  const std::size_t limit =
-      position < ownSteps ? std::min(indexOf(test.steps[position]), ownNodes) : ownNodes;
-  for (std::size_t index = ownNodes; index < test.nodes.size() && limit != 0; ++index) {
-    const auto theirs = static_cast<NodeId>(index);
-    const TypeKind kind = program_.types[test[theirs].type].kind;
-    const sequence::Referent wanted{.type = test[theirs].type, .isIndirect = true};
-    if ((kind != TypeKind::Object && kind != TypeKind::Struct) ||
-        !generator_.provides(test, theirs, wanted) || random_.oneIn(3))
-      continue;
-    const std::size_t start = random_.below(limit);
-    for (std::size_t offset = 0; offset < limit; ++offset) {
-      const auto ours = static_cast<NodeId>((start + offset) % limit);
-      if (test[ours].type != wanted.type || !generator_.provides(test, ours, wanted))
-        continue;
-      std::replace(test.operandPool.begin() + static_cast<std::ptrdiff_t>(ownOperands),
-                   test.operandPool.end(), theirs, ours);
-      // The call that made or initialised their object would only start ours afresh.
-      const std::span<const CallableId> initializers = contracts_.initializersOf(wanted.type);
-      test.steps.erase(std::remove_if(stepAt(test, ownSteps), test.steps.end(),
-                                      [&](NodeId step) {
-                                        return step == theirs ||
-                                               (std::ranges::count(initializers, test[step].callable) != 0 &&
-                                                test.operands(step)[0] == ours);
-                                      }),
-                       test.steps.end());
-      break;
-    }
-  }
-  std::rotate(stepAt(test, position), stepAt(test, ownSteps), test.steps.end());
   return true;
 }
 

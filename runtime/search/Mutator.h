@@ -1,9 +1,10 @@
-// The genetic operators: mutation of values and of calls, and crossover.
+// Mutation of values and of calls.
 #pragma once
 
 #include "runtime/search/Anatomy.h"
 #include "runtime/search/Generator.h"
-#include "runtime/search/Guidance.h"
+#include "runtime/search/Levers.h"
+#include "runtime/search/Rates.h"
 
 namespace allele::search {
 
@@ -20,25 +21,31 @@ public:
   Mutator(const model::Program &program, const contracts::Contracts &contracts, const Catalog &catalog,
           Seeds &seeds, Random &random);
 
-  void setGuidance(Guidance guidance) { guidance_ = std::move(guidance); }
-
   /// The normalised test whose copies are mutated from now on. `favoured` are calls to insert more often.
   void setParent(const sequence::Test &parent, const Surroundings &surroundings = {},
                  std::span<const model::CallableId> favoured = {});
   const Anatomy &anatomy() const { return anatomy_; }
+  const Generator &generator() const { return generator_; }
+
+  /// Makes `test` afresh, with about so many calls. It leaves no parent set.
+  void drawTest(sequence::Test &test, std::size_t calls);
 
   /// Each takes a copy of the parent, perhaps already changed by another, and says whether it changed it.
-  bool mutate(sequence::Test &test);
+  bool mutate(sequence::Test &test, Operator mutation);
   bool mutateValue(sequence::Test &test);
   bool insertCall(sequence::Test &test);
   bool insertSetting(sequence::Test &test);
-  /// Adds the calls of `mate`, which is normalised, and often points them at the test's own objects.
-  bool cross(sequence::Test &test, const sequence::Test &mate);
+  /// `holder` is one of the parent's nodes.
+  bool changeOperand(sequence::Test &test, sequence::NodeId holder, std::uint32_t index);
+  /// Calls it on the objects that the test has, through whatever accessors that takes. Unset if it cannot.
+  sequence::NodeId insertAimed(sequence::Test &test, model::CallableId callable);
 
-  /// Gives one of the parent's calls an object that `mate` has built up, in place of its own.
-  bool graft(sequence::Test &test, const sequence::Test &mate);
+  /// The call that was last inserted, or the operand that was last changed.
+  const Lever &lastChange() const { return lastChange_; }
 
 private:
+  sequence::NodeId addStep(sequence::Test &test, model::CallableId callable, std::size_t position, Generator::Reuse reuse,
+              sequence::NodeId given = model::kNo<sequence::NodeId>, std::size_t givenIndex = 0);
   bool insert(sequence::Test &test, model::CallableId callable, std::size_t position,
               sequence::NodeId given = model::kNo<sequence::NodeId>, std::size_t givenIndex = 0);
   void changePart(sequence::Test &test, sequence::NodeId call);
@@ -47,12 +54,14 @@ private:
   bool repeatCalls(sequence::Test &test);
   bool moveCall(sequence::Test &test);
   bool swapCallable(sequence::Test &test);
-  bool replaceOperand(sequence::Test &test);
+  bool replaceOperand(sequence::Test &test, sequence::NodeId holder);
+  bool replaceOperand(sequence::Test &test, sequence::NodeId holder, std::uint32_t index);
   bool resizeList(sequence::Test &test, sequence::NodeId list);
   bool mutateScalar(sequence::Test &test, sequence::NodeId id);
   bool mutateBuffer(sequence::Test &test, sequence::NodeId id);
   bool mutateLength(sequence::Test &test, sequence::NodeId id);
-  sequence::NodeId pickValue(const sequence::Test &test);
+  bool mutateValue(sequence::Test &test, sequence::NodeId id);
+  void noteChange(const sequence::Test &test, sequence::NodeId holder, std::uint32_t index);
   sequence::NodeId copyValue(sequence::Test &test, sequence::NodeId id, bool isResult = false);
   void insertPrelude(sequence::Test &test, std::size_t position);
   std::size_t drawPosition(const sequence::Test &test);
@@ -64,16 +73,13 @@ private:
   Random &random_;
   Generator generator_;
   Bytes bytes_;
-  Guidance guidance_;
 
   Anatomy anatomy_;
   Surroundings surroundings_;
   std::span<const model::CallableId> favoured_;
+  Lever lastChange_;
   std::string scratch_;
   std::vector<sequence::NodeId> operands_;
 };
-
-/// Past this, a test gets no more calls.
-constexpr std::size_t kMostCalls = 64;
 
 } // namespace allele::search

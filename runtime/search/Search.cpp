@@ -10,6 +10,7 @@ namespace {
 using model::isSet;
 using model::kNo;
 using model::SiteId;
+using options::Algorithm;
 using sequence::Comparison;
 using sequence::ComparisonKind;
 
@@ -37,16 +38,19 @@ bool isNumeric(const model::Program &program, const sequence::Test &test) {
 
 Search::Tools::Tools(Search &search, bool includesInternals)
     : catalog(search.program_, search.contracts_, includesInternals),
-      mutator(search.program_, search.contracts_, catalog, search.seeds_, search.random_) {
-  mutator.setGuidance({search.program_, search.calls_, search.ranking_});
+      levers(search.program_, catalog), mutator(search.program_, search.contracts_, catalog, search.seeds_, search.random_),
+      crossover(search.program_, search.contracts_, mutator.generator(), search.random_),
+      guidance(search.program_, levers, search.ranking_, mutator, search.random_),
+      textbook(search.judge_, mutator, crossover, search.random_) {
+  levers.mark(search.graph_);
 }
 
 Search::Search(const model::Program &program, contracts::Contracts &contracts, sequence::Runner &runner,
                const Settings &settings)
-    : program_(program), contracts_(contracts), runner_(runner), isRandom_(settings.isRandom),
+    : program_(program), contracts_(contracts), runner_(runner), algorithm_(settings.algorithm),
       random_(settings.seed), calls_(program), seeds_(program, calls_),
       judge_(program, contracts, runner, seeds_, settings.criteria), copier_(program, random_),
-      mender_(program, judge_, random_), localSearch_(program, judge_, mender_, random_) {
+      mender_(program, judge_, random_), localSearch_(program, judge_, mender_, random_), graph_(program.graph), ranking_(graph_, settings.ranking) {
   for (const std::string &sample : settings.samples)
     seeds_.addSample(sample);
   for (const std::string &token : settings.tokens)
@@ -60,9 +64,9 @@ void Search::includeInternals() {
   std::ranges::fill(entryPoints_, std::nullopt);
 }
 
-void Search::setRanking(std::vector<model::VertexId> ranking) {
-  ranking_ = std::move(ranking);
-  tools_->mutator.setGuidance({program_, calls_, ranking_});
+void Search::setEmbeddings(graph::Matrix embeddings) {
+  ranking_.setEmbeddings(std::move(embeddings));
+  tools_->guidance.forgetRanks();
 }
 
 bool Search::mayGoOn() const {
@@ -86,10 +90,13 @@ void Search::step(std::uint64_t executionLimit) {
   if (turns_ % kTurnsBetweenReopenings == 0)
     judge_.reopenRejectedGoals();
 
-  if (!isRandom_ && random_.oneIn(16) && !judge_.stranded().empty())
-    rescue();
-  else if (isRandom_ || judge_.population().empty() || random_.oneIn(turns_ < 256 ? 6 : 32))
+  if (algorithm_ == Algorithm::Ga)
+    for (limitOffspring(0); mayGoOn();)
+      tools_->textbook.step();
+  else if (algorithm_ == Algorithm::Random || judge_.population().empty() || random_.oneIn(turns_ < 256 ? 6 : 32))
     drawTests();
+  else if (random_.oneIn(16) && !judge_.stranded().empty())
+    rescue();
   else if (Objective *objective = random_.oneIn(2) ? judge_.frontier().select(random_) : nullptr)
     pursue(*objective);
   else
@@ -98,13 +105,9 @@ void Search::step(std::uint64_t executionLimit) {
 }
 
 void Search::drawTests() {
-  parent_.clear();
   limitOffspring(0);
-  tools_->mutator.setParent(parent_);
   for (std::uint64_t tries = 0; tries < 4 * kLongestTurn && mayGoOn(); ++tries) {
-    child_.clear();
-    for (std::size_t calls = 1 + random_.logarithmic(isRandom_ ? 5 : 2); calls > 0; --calls)
-      tools_->mutator.insertCall(child_);
+    tools_->mutator.drawTest(child_, 1 + random_.logarithmic(algorithm_ == Algorithm::Random ? 5 : 2));
     if (!child_.steps.empty())
       judge_.attempt(child_);
   }
@@ -248,49 +251,81 @@ std::uint64_t Search::adopt(const sequence::Test &parent, const Objective *objec
   return distance;
 }
 
+/// A parent that has no objective of its own gets one of those that it comes near.
+void Search::aim(const Objective *objective) {
+  const Comparison *comparison = telling_.empty() ? nullptr : &comparisons_[random_.pick(telling_)];
+  if (!objective && comparison)
+    objective = judge_.frontier().objectiveAt(comparison->site);
+  if (!objective)
+    return tools_->guidance.aimAt(kNo<model::VertexId>, nullptr, {});
+  tools_->guidance.aimAt(isSet(objective->goal) ? program_.goals[objective->goal].vertex
+                                                : program_.functions[functionOf(program_, *objective)].vertex,
+                         comparison, objective->openCases);
+}
+
 void Search::breed(Objective *objective, std::uint64_t distance) {
   const SiteId site = objective ? objective->site : kNo<SiteId>;
+  Rates &rates = rates_[objective != nullptr];
+  aim(objective);
   for (std::uint64_t tries = 0; tries < 8 * kLongestTurn && mayGoOn(); ++tries) {
     if (objective && !judge_.frontier().isOpen(*objective))
       break;
-    child_ = parent_;
-    if (!vary(objective))
+    const Operator first = rates.draw(random_);
+    if (first == Operator::Steer && (!tools_->guidance.isAimed() || (!objective && !tried('x') && !random_.oneIn(3))))
       continue;
+    child_ = parent_;
+    if (!apply(first, objective))
+      continue;
+    // Nothing may follow a crossover: the other operators know only the parent's nodes.
+    const std::size_t more = first == Operator::Cross || (first >= Operator::Steer && !random_.oneIn(2)) ? 0 : random_.logarithmic(2);
+    for (std::size_t count = 0; count < more; ++count)
+      apply(first == Operator::Steer && random_.oneIn(2) ? first : Rates::drawMutation(random_), objective);
     if (!comparisons_.empty() && random_.oneIn(objective ? 16 : 48)) {
       mender_.chase(child_, tools_->mutator.anatomy(), site);
-    } else if (judge_.attempt(child_, site) == distance && objective &&
-               objective->fitness == Fitness{0, distance} && distance != Judge::kUnreached &&
-               child_.steps.size() <= parent_.steps.size() + random_.oneIn(8) &&
-               child_.bytePool.size() <= 2 * parent_.bytePool.size() + 8 && random_.oneIn(4)) {
-      // Drifting along a plateau is the only way off it.
-      objective->closest = normalized(child_);
+      continue;
     }
+
+    const std::uint64_t advances = judge_.advances();
+    const std::uint64_t reached = judge_.attempt(child_, site);
+    if (!tried('f'))
+      rates.credit(first, judge_.attemptCost(), judge_.advances() != advances);
+    if (!objective || distance == Judge::kUnreached)
+      continue;
+    if (more == 0 && first <= Operator::Steer)
+      tools_->guidance.observe(first == Operator::Steer, reached != distance && reached != Judge::kUnreached);
+    // Drifting along a plateau is the only way off it.
+    if (reached == distance && objective->fitness == Fitness{0, distance} &&
+        child_.steps.size() <= parent_.steps.size() + random_.oneIn(8) &&
+        child_.bytePool.size() <= 2 * parent_.bytePool.size() + 8 && random_.oneIn(4))
+      objective->closest = normalized(child_);
   }
 }
 
-bool Search::vary(const Objective *objective) {
+bool Search::apply(Operator chosen, const Objective *objective) {
+  if (chosen == Operator::Steer)
+    return tools_->guidance.steer(child_);
+  if (chosen == Operator::Cross)
+    return cross();
+  if (chosen != Operator::CopyOperand)
+    return tools_->mutator.mutate(child_, chosen);
+  const Comparison *comparison = pickComparison(objective);
+  const std::optional<Patch> patch = comparison ? pickPatch(*comparison) : std::nullopt;
+  if (patch)
+    copier_.apply(child_, tools_->mutator.anatomy(), *patch);
+  return patch.has_value();
+}
+
+bool Search::cross() {
   Mutator &mutator = tools_->mutator;
-  bool changed = false;
-  if (const Comparison *comparison = random_.oneIn(5) ? pickComparison(objective) : nullptr)
-    if (const std::optional<Patch> patch = pickPatch(*comparison)) {
-      copier_.apply(child_, mutator.anatomy(), *patch);
-      if (!random_.oneIn(4))
-        return true;
-      changed = true;
-    }
-  const std::size_t mutations = random_.oneIn(8) ? 0 : 1 + random_.logarithmic(2);
-  for (std::size_t count = 0; count < mutations; ++count)
-    changed |= mutator.mutate(child_);
-  if (mutations != 0 && !random_.oneIn(16))
-    return changed;
-  // Last, since they add nodes that the other operators know nothing of. Only a new call may follow.
+  if (random_.oneIn(3))
+    mutator.mutate(child_, Rates::drawMutation(random_));
   bool isCrossed = false;
   for (int attempt = 0; attempt < 4 && !isCrossed && random_.percent(70); ++attempt)
-    isCrossed = mutator.graft(child_, judge_.population().pickMate(random_));
-  changed |= isCrossed || mutator.cross(child_, judge_.population().pickMate(random_));
-  if (random_.oneIn(3))
-    changed |= mutator.insertCall(child_);
-  return changed;
+    isCrossed = tools_->crossover.graft(child_, mutator.anatomy(), judge_.population().pickMate(random_));
+  isCrossed = isCrossed || tools_->crossover.merge(child_, judge_.population().pickMate(random_));
+  if (isCrossed && random_.oneIn(3))
+    mutator.insertCall(child_);
+  return isCrossed;
 }
 
 const Comparison *Search::pickComparison(const Objective *objective) {

@@ -1,8 +1,10 @@
 // One island of the search: chooses what to work on next, and which proposer gets the turn.
 #pragma once
 
+#include "runtime/search/Guidance.h"
 #include "runtime/search/LocalSearch.h"
 #include "runtime/search/OperandCopier.h"
+#include "runtime/search/Textbook.h"
 
 #include <optional>
 
@@ -11,8 +13,8 @@ namespace allele::search {
 struct Settings {
   std::uint64_t seed = 1;
   Criteria criteria;
-  /// The baseline: every test is drawn afresh.
-  bool isRandom = false;
+  options::Algorithm algorithm = options::Algorithm::DynaMosa;
+  options::Ranking ranking = options::Ranking::Causal;
   /// What the user gave to start from.
   std::vector<std::string> samples;
   std::vector<std::string> tokens;
@@ -32,7 +34,9 @@ public:
   /// From now on, internal functions may be called too.
   void includeInternals();
   bool includesInternals() const { return tools_->catalog.includesInternals(); }
-  void setRanking(std::vector<model::VertexId> ranking);
+  /// What it has seen to move which distance, and what the encoder has made of that.
+  std::vector<model::Edge> observations() { return ranking_.influence().observations(); }
+  void setEmbeddings(graph::Matrix embeddings);
   Judge &judge() { return judge_; }
 
 private:
@@ -40,7 +44,11 @@ private:
   struct Tools {
     Tools(Search &search, bool includesInternals);
     Catalog catalog;
+    Levers levers;
     Mutator mutator;
+    Crossover crossover;
+    Guidance guidance;
+    Textbook textbook;
   };
 
   void drawTests();
@@ -52,7 +60,9 @@ private:
   void kickAndDescend(const Objective &objective);
   std::uint64_t adopt(const sequence::Test &parent, const Objective *objective);
   void breed(Objective *objective, std::uint64_t distance);
-  bool vary(const Objective *objective);
+  void aim(const Objective *objective);
+  bool apply(Operator chosen, const Objective *objective);
+  bool cross();
   void tryEveryPatch(const Objective &objective);
   std::optional<Patch> pickPatch(const sequence::Comparison &comparison);
   const sequence::Comparison *pickComparison(const Objective *objective);
@@ -64,7 +74,7 @@ private:
   const model::Program &program_;
   contracts::Contracts &contracts_;
   sequence::Runner &runner_;
-  bool isRandom_;
+  options::Algorithm algorithm_;
   Random random_;
   CallGraph calls_;
   Seeds seeds_;
@@ -72,7 +82,9 @@ private:
   OperandCopier copier_;
   Mender mender_;
   LocalSearch localSearch_;
-  std::vector<model::VertexId> ranking_;
+  model::Graph graph_; // with the levers of the current tools
+  graph::Ranking ranking_;
+  std::array<Rates, 2> rates_; // for exploring, and for pursuing
   std::optional<Tools> tools_;
   model::Table<model::FunctionId, std::optional<std::vector<model::CallableId>>> entryPoints_;
 

@@ -69,6 +69,8 @@ struct Test {
   std::span<const NodeId> operands(NodeId id) const { return const_cast<Test &>(*this).operands(id); }
   std::string_view bytes(NodeId id) const { return {bytePool.data() + nodes[id].first, nodes[id].size}; }
 
+  auto stepAt(std::size_t position) { return steps.begin() + static_cast<std::ptrdiff_t>(position); }
+
   NodeId add(Node node, std::span<const NodeId> operands = {});
   /// Neither may be given a view into this test.
   void setOperands(NodeId id, std::span<const NodeId> operands);
