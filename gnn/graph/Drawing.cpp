@@ -14,7 +14,7 @@ constexpr std::size_t kHops = 3;
 /// On each side of the variable.
 constexpr std::size_t kMostNeighbours = 24;
 // In the order of model::VertexKind.
-constexpr std::array kShapes = {"tab", "box", "ellipse", "ellipse", "invhouse", "house", "hexagon"};
+constexpr std::array kShapes = {"tab", "box", "ellipse", "ellipse", "invhouse", "house", "hexagon", "note"};
 
 /// Graphviz also reads HTML's entities in a label.
 std::string escaped(std::string_view text) {

@@ -14,7 +14,7 @@ using Method = options::Ranking;
 
 constexpr std::size_t kMostRanked = 48;
 constexpr std::size_t kMostUnordered = 256;
-constexpr std::size_t kMostLevers = 12;
+constexpr std::size_t kMostNearest = 12;
 /// What the decoder alone can give a variable that the walk does not reach, as a share of the best score.
 constexpr float kScoreOutsideSlice = 0.02F;
 
@@ -90,7 +90,7 @@ void Ranking::addDecoder(VertexId goal, std::vector<Scored> &scores) const {
   favourites.reserve(state_.size());
   for (const VertexId id : state_)
     favourites.push_back({id, product(id, goal)});
-  keepBest(favourites, kMostLevers);
+  keepBest(favourites, kMostNearest);
   const float best = scores.empty() ? 1 : std::ranges::max(scores, {}, &Scored::score).score;
   for (const Scored &favourite : favourites)
     if (std::ranges::count(scores, favourite.vertex, &Scored::vertex) == 0)
@@ -132,14 +132,24 @@ std::vector<Scored> Ranking::causesOf(std::span<const VertexId> goals) {
   return scores;
 }
 
+std::vector<Scored> Ranking::nearest(VertexId effect, bool (*isWanted)(const model::Vertex &)) {
+  std::vector<Scored> scores = influence_.pageRank(effect);
+  std::erase_if(scores, [&](const Scored &scored) { return !isWanted(graph_.vertices[scored.vertex]); });
+  keepBest(scores, kMostNearest);
+  scaleToOne(scores);
+  return scores;
+}
+
+std::vector<Scored> Ranking::wordsOf(VertexId goal) {
+  if (method_ == Method::Uniform || method_ == Method::Norm)
+    return {};
+  return nearest(goal, [](const model::Vertex &vertex) { return vertex.kind == model::VertexKind::Word; });
+}
+
 std::vector<Scored> Ranking::leversOf(VertexId variable) {
   if (!graph_.vertices[variable].isState())
     return {{variable, 1}};
-  std::vector<Scored> scores = influence_.pageRank(variable);
-  std::erase_if(scores, [&](const Scored &scored) { return !graph_.vertices[scored.vertex].isLever; });
-  keepBest(scores, kMostLevers);
-  scaleToOne(scores);
-  return scores;
+  return nearest(variable, [](const model::Vertex &vertex) { return vertex.isLever; });
 }
 
 } // namespace allele::graph

@@ -22,10 +22,13 @@ public:
   std::vector<Scored> causesOf(model::VertexId goal);
   /// The same, added up over several goals.
   std::vector<Scored> causesOf(std::span<const model::VertexId> goals);
+  /// The Words that bear on the goal, each with its share. The published graph has none.
+  std::vector<Scored> wordsOf(model::VertexId goal);
   /// The levers that set a variable, the most direct first, each with its share.
   std::vector<Scored> leversOf(model::VertexId variable);
 
 private:
+  std::vector<Scored> nearest(model::VertexId effect, bool (*isWanted)(const model::Vertex &));
   std::vector<Scored> byNorm() const;
   std::vector<Scored> bySlice(model::VertexId goal) const;
   std::vector<Scored> byPageRank(model::VertexId goal);

@@ -68,7 +68,7 @@ graph::Training trainMasked(const model::Graph &graph, std::uint64_t seed, unsig
   std::vector<VertexKind> kinds;
   for (const model::Vertex &vertex : graph.vertices)
     kinds.push_back(vertex.kind);
-  const graph::Matrix features = graph::featuresOf(kinds, VertexKind::Condition, random);
+  const graph::Matrix features = graph::featuresOf(kinds, VertexKind::Word, random);
 
   std::vector<Pair> all;
   std::vector<Pair> ruledOut;

@@ -110,8 +110,12 @@ private:
       facts.targets.set(memory_.size());
       memory_.emplace_back();
     } else if (const auto *global = dyn_cast<GlobalVariable>(value)) {
-      if (const VertexId vertex = scope_.globalAt(*global); isSet(vertex))
+      if (const VertexId word = scope_.wordAt(*global); isSet(word)) {
+        facts.inputs.set(placeOf(word));
+        words_ |= facts.inputs;
+      } else if (const VertexId vertex = global->isConstant() ? model::kNo<VertexId> : scope_.globalAt(*global); isSet(vertex)) {
         add(facts, vertex);
+      }
     }
     return facts;
   }
@@ -146,7 +150,7 @@ private:
 
   void connect(const Set &inputs, VertexId to) {
     for (const unsigned place : isLastRound_ ? inputs : Set())
-      if (const VertexId from = memory_[place].vertex; from != to)
+      if (const VertexId from = memory_[place].vertex; from != to && !isReceiver(from))
         scope_.addEdge(isCondition(from) ? EdgeKind::Controls : EdgeKind::Flows, from, to);
   }
 
@@ -226,6 +230,12 @@ private:
     if (isSet(callee.result))
       add(facts, callee.result);
     const bool hasSlot = call.hasStructRetAttr();
+    // All callers share the Result, so what `settings["width"]` gives is told from the rest here.
+    Set given;
+    for (const Value *argument : drop_begin(call.args(), hasSlot))
+      given |= allOf(argument);
+    if (given.intersects(words_))
+      facts.inputs |= given;
     if (hasSlot)
       write(call.getArgOperand(0), facts, call.getParent());
     for (std::size_t index = callee.hasReceiver; index + hasSlot < call.arg_size(); ++index) {
@@ -249,6 +259,7 @@ private:
   std::deque<Memory> memory_;
   DenseMap<const Value *, unsigned> indices_;
   DenseMap<unsigned, unsigned> places_;
+  Set words_;
   bool hasGrown_ = true;
   bool isLastRound_ = false;
 };

@@ -29,6 +29,8 @@ public:
   /// Unset where it is none of the subject's.
   virtual model::VertexId fieldAt(const llvm::GetElementPtrInst &address) = 0;
   virtual model::VertexId globalAt(const llvm::GlobalVariable &global) = 0;
+  /// Unset unless it is a string literal that could be a key or a keyword.
+  virtual model::VertexId wordAt(const llvm::GlobalVariable &global) = 0;
   /// The subject's functions that it may be a call of.
   virtual std::vector<Signature> calleesOf(const llvm::CallBase &call) = 0;
   /// False for a variable that the front end knows the function to leave alone.

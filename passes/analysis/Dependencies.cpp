@@ -5,6 +5,7 @@
 #include "passes/analysis/Symbols.h"
 #include "runtime/model/Code.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
@@ -132,6 +133,18 @@ private:
     });
   }
 
+  VertexId wordAt(const GlobalVariable &global) override {
+    constexpr std::size_t kLongestWord = 40;
+    StringRef text;
+    if (!global.hasPrivateLinkage() || !getConstantStringInfo(&global, text) || text.empty() || text.size() > kLongestWord ||
+        text.contains(' '))
+      return kNo<VertexId>;
+    const auto [entry, isNew] = words_.try_emplace(text);
+    if (isNew)
+      entry->second = graph_.vertices.add({.kind = VertexKind::Word, .key = ("\"" + text).str(), .name = text.str()});
+    return entry->second;
+  }
+
   /// The IR does not say which method a virtual call is of, so it is taken for each that has as many
   /// parameters.
   std::vector<Signature> calleesOf(const CallBase &call) override {
@@ -230,6 +243,7 @@ private:
   model::Graph declared_;
   model::Graph graph_;
   StringMap<VertexId> methods_;
+  StringMap<VertexId> words_;
   std::map<const Function *, std::vector<const Function *>> callees_;
   // By the vertices of `declared_`.
   model::Table<VertexId, std::vector<model::Edge>> leaving_;

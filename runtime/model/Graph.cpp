@@ -18,7 +18,7 @@ using Json = nlohmann::ordered_json;
 constexpr int kVersion = 1;
 
 // Each list is in the order of its enumeration.
-constexpr std::array<std::string_view, 7> kVertexKinds = {"class", "method", "field", "global", "parameter", "result", "condition"};
+constexpr std::array<std::string_view, 8> kVertexKinds = {"class", "method", "field", "global", "parameter", "result", "condition", "word"};
 constexpr std::array<std::string_view, 10> kEdgeKinds = {"HAS_METHOD", "HAS_FIELD", "CALLS", "ACCESSES", "DECLARES", "FLOWS", "CONTROLS", "INHERITS", "CONTAINS", "OBSERVED"};
 
 template <class Kind>

@@ -12,8 +12,9 @@ namespace allele::model {
 
 enum class VertexId : std::uint32_t {};
 
-/// The published method knows the first four kinds of vertex, and the first four of edge.
-enum class VertexKind : std::uint8_t { Class, Method, Field, Global, Parameter, Result, Condition };
+/// The published method knows the first four kinds of vertex, and the first four of edge. A Word is a short
+/// string literal, such as the key of a setting.
+enum class VertexKind : std::uint8_t { Class, Method, Field, Global, Parameter, Result, Condition, Word };
 enum class EdgeKind : std::uint8_t {
   HasMethod,
   HasField,
@@ -31,7 +32,7 @@ struct Vertex {
   VertexKind kind = VertexKind::Method;
   /// Equal in two units exactly when they mean the same thing. A Method's is its Function::key.
   std::string key;
-  std::string name; // qualified: "Printer::coverOpen_", "Printer::print(pages)"; a Condition's text
+  std::string name; // qualified: "Printer::coverOpen_", "Printer::print(pages)"; a Condition's or Word's text
   std::string file; // empty where a unit only refers to it
   std::uint32_t line = 0;
   /// A test can call, pass or assign it. Units do not know that; the search works it out.

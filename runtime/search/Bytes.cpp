@@ -44,7 +44,9 @@ void Bytes::drawText(std::string &bytes, model::CallableId callable) {
   const std::size_t choice = random_.below(100);
   if (choice < 8)
     return;
-  if (!seeds_.recentWords().empty() && random_.oneIn(3))
+  if (!seeds_.aimedWords().empty() && random_.oneIn(2))
+    bytes += random_.pick(seeds_.aimedWords());
+  else if (!seeds_.recentWords().empty() && random_.oneIn(3))
     bytes += random_.pick(seeds_.recentWords());
   else if (choice < 30)
     bytes += static_cast<char>('a' + random_.logarithmic(2));

@@ -44,9 +44,14 @@ void Guidance::aimAt(VertexId goal, const sequence::Comparison *comparison, std:
   comparison_ = comparison;
   openCases_ = openCases;
   causes_ = nullptr;
+  words_ = {};
   if (!isSet(goal))
     return;
   Ranks &ranks = byGoal_[goal];
+  constexpr float kWordSlots = 24;
+  for (const graph::Scored &word : ranks.aims == 0 ? ranking_.wordsOf(goal) : std::vector<graph::Scored>())
+    ranks.words.insert(ranks.words.end(), 1 + static_cast<std::size_t>(kWordSlots * word.score), program_.graph.vertices[word.vertex].name);
+  words_ = ranks.words;
   if (std::has_single_bit(++ranks.aims) || ranks.aims % kAimsBetweenRankings == 0)
     ranks.causes = ranking_.causesOf(goal);
   causes_ = &ranks.causes;
@@ -54,7 +59,6 @@ void Guidance::aimAt(VertexId goal, const sequence::Comparison *comparison, std:
 
 void Guidance::forgetRanks() {
   byGoal_.clear();
-  causes_ = nullptr;
 }
 
 bool Guidance::steer(sequence::Test &test) {

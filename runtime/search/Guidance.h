@@ -17,8 +17,10 @@ public:
   /// `goal` may be unset. `comparison` is how the mutator's parent last evaluated it, if it did; it must stay
   /// valid until the next aim.
   void aimAt(model::VertexId goal, const sequence::Comparison *comparison, std::span<const std::int64_t> openCases);
+  /// For Seeds::setAim; valid until the next aim.
+  std::span<const std::string_view> words() const { return words_; }
   bool isAimed() const { return causes_ && !causes_->empty(); }
-  /// To be called when the ranking has new embeddings.
+  /// To be called, while it has no aim, when the ranking has new embeddings.
   void forgetRanks();
 
   /// Draws a variable, and changes an argument that sets it, or inserts a call that does.
@@ -29,6 +31,7 @@ public:
 private:
   struct Ranks {
     std::vector<graph::Scored> causes;
+    std::vector<std::string_view> words;
     std::uint32_t aims = 0;
   };
 
@@ -49,6 +52,7 @@ private:
   const std::vector<graph::Scored> *causes_ = nullptr;
   const sequence::Comparison *comparison_ = nullptr;
   std::span<const std::int64_t> openCases_;
+  std::span<const std::string_view> words_;
   model::VertexId steered_ = model::kNo<model::VertexId>;
 };
 

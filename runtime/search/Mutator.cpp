@@ -3,6 +3,8 @@
 #include "runtime/search/Numbers.h"
 #include "runtime/sequence/Editing.h"
 
+#include <bit>
+
 namespace allele::search {
 namespace {
 
@@ -51,6 +53,10 @@ bool Mutator::mutate(Test &test, Operator mutation) {
     return swapCallable(test);
   case Operator::ReplaceOperand:
     return !anatomy_.holders().empty() && replaceOperand(test, random_.pick(anatomy_.holders()));
+  case Operator::SwapOperands:
+    return swapOperands(test);
+  case Operator::ShrinkNumbers:
+    return shrinkNumbers(test);
   default:
     return mutateValue(test);
   }
@@ -202,10 +208,34 @@ bool Mutator::insert(Test &test, CallableId callable, std::size_t position, Node
 }
 
 NodeId Mutator::insertAimed(Test &test, CallableId callable) {
+  if (!isSet(callable))
+    return kNo<NodeId>;
   // The last call is the one that comes close to the goal, unless the new one does itself.
-  const bool goesLast = test.steps.empty() || (std::ranges::count(favoured_, callable) != 0 && random_.oneIn(2));
-  const std::size_t position = goesLast ? test.steps.size() : random_.oneIn(4) ? random_.below(test.steps.size()) : test.steps.size() - 1;
-  return addStep(test, callable, position, Generator::Reuse::Always);
+  std::size_t position = test.steps.size();
+  if (position != 0 && (std::ranges::count(favoured_, callable) == 0 || random_.oneIn(2)))
+    position = random_.oneIn(6) ? random_.below(position) : pickUser(test, callable);
+  const NodeId call = addStep(test, callable, position, Generator::Reuse::Always);
+  if (isSet(call)) {
+    changePart(test, call);
+    lastChange_ = {.callable = callable};
+  }
+  return call;
+}
+
+/// The position of a call that uses an object of the kind that `callable` works on, or else of the last call.
+std::size_t Mutator::pickUser(const Test &test, CallableId callable) {
+  const std::vector<model::Slot> &parameters = program_.callables[callable].parameters;
+  std::size_t position = test.steps.size() - 1;
+  if (parameters.empty())
+    return position;
+  const sequence::Referent wanted = sequence::referentOf(program_, parameters[0]);
+  for (std::size_t step = test.steps.size(); step-- > 0;)
+    if (std::ranges::any_of(test.operands(test.steps[step]), [&](NodeId id) { return generator_.provides(test, id, wanted); })) {
+      position = step;
+      if (!random_.oneIn(3))
+        break;
+    }
+  return position;
 }
 
 NodeId Mutator::addStep(Test &test, CallableId callable, std::size_t position, Generator::Reuse reuse, NodeId given,
@@ -233,7 +263,7 @@ void Mutator::changePart(Test &test, NodeId call) {
   const sequence::Referent part = sequence::referentOf(program_, callable.result);
   const std::vector<Consumer> &changers = catalog_.changersOf(part.type);
   if (part.isWritable() && !callable.parameters.empty() && !changers.empty())
-    insert(test, changers[random_.below(1 + random_.below(changers.size()))].callable,
+    insert(test, changers[random_.logarithmic(std::bit_width(changers.size()) + 1) % changers.size()].callable,
            std::ranges::find(test.steps, call) - test.steps.begin() + 1, call, 0);
 }
 
@@ -342,6 +372,41 @@ bool Mutator::repeatCalls(Test &test) {
     }
   }
   return true;
+}
+
+/// Code that treats two arguments alike has a branch for each order of them.
+bool Mutator::swapOperands(Test &test) {
+  const NodeId call = test.steps[test.steps.size() - 1 - random_.logarithmic(3) % test.steps.size()];
+  const std::span<NodeId> operands = test.operands(call);
+  if (operands.size() < 2)
+    return false;
+  const std::size_t first = random_.below(operands.size());
+  const std::size_t second = (first + 1 + random_.below(operands.size() - 1)) % operands.size();
+  const std::vector<model::Slot> &slots = program_.callables[test[call].callable].parameters;
+  const std::span<const contracts::OperandRules> rules = contracts_.of(test[call]);
+  const auto isFree = [&](std::size_t index) {
+    const Node &operand = test[operands[index]];
+    return operand.kind != NodeKind::Null && operand.kind != NodeKind::End && operand.kind != NodeKind::List && !operand.isLength &&
+           !rules[index].hasExtent() && !rules[index].isPath && !rules[index].isDescriptor;
+  };
+  if (slots[first].type != slots[second].type || slots[first].reference != slots[second].reference ||
+      slots[first].isConst != slots[second].isConst || !isFree(first) || !isFree(second))
+    return false;
+  std::swap(operands[first], operands[second]);
+  return true;
+}
+
+/// An exact relation between several numbers holds far more often when all of them are small.
+bool Mutator::shrinkNumbers(Test &test) {
+  const std::size_t bound = std::size_t{8} << random_.below(2);
+  std::size_t count = 0;
+  for (const NodeId id : test.operands(test.steps.back()))
+    if (const model::Type &type = program_.types[test[id].type];
+        test[id].kind == NodeKind::Scalar && !test[id].isLength && type.kind == TypeKind::Integer) {
+      test[id].bits = sequence::fromInteger(type, 1 + random_.below(bound));
+      ++count;
+    }
+  return count > 1;
 }
 
 bool Mutator::moveCall(Test &test) {

@@ -48,10 +48,13 @@ private:
               sequence::NodeId given = model::kNo<sequence::NodeId>, std::size_t givenIndex = 0);
   bool insert(sequence::Test &test, model::CallableId callable, std::size_t position,
               sequence::NodeId given = model::kNo<sequence::NodeId>, std::size_t givenIndex = 0);
+  std::size_t pickUser(const sequence::Test &test, model::CallableId callable);
   void changePart(sequence::Test &test, sequence::NodeId call);
   bool insertConsumer(sequence::Test &test, std::size_t position);
   bool removeCall(sequence::Test &test);
   bool repeatCalls(sequence::Test &test);
+  bool swapOperands(sequence::Test &test);
+  bool shrinkNumbers(sequence::Test &test);
   bool moveCall(sequence::Test &test);
   bool swapCallable(sequence::Test &test);
   bool replaceOperand(sequence::Test &test, sequence::NodeId holder);

@@ -16,6 +16,8 @@ enum class Operator : std::uint8_t {
   MoveCall,
   SwapCallable,
   ReplaceOperand,
+  SwapOperands,
+  ShrinkNumbers,
   ChangeValue,
   // Those that need a goal, a trace or a mate.
   Steer,

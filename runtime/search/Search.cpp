@@ -102,6 +102,8 @@ void Search::step(std::uint64_t executionLimit) {
   else
     explore();
   runner_.limitCost(UINT64_MAX);
+  tools_->guidance.aimAt(kNo<model::VertexId>, nullptr, {});
+  seeds_.setAim(kNo<model::FunctionId>, {});
 }
 
 void Search::drawTests() {
@@ -257,10 +259,11 @@ void Search::aim(const Objective *objective) {
   if (!objective && comparison)
     objective = judge_.frontier().objectiveAt(comparison->site);
   if (!objective)
-    return tools_->guidance.aimAt(kNo<model::VertexId>, nullptr, {});
-  tools_->guidance.aimAt(isSet(objective->goal) ? program_.goals[objective->goal].vertex
-                                                : program_.functions[functionOf(program_, *objective)].vertex,
+    return;
+  const model::FunctionId function = functionOf(program_, *objective);
+  tools_->guidance.aimAt(isSet(objective->goal) ? program_.goals[objective->goal].vertex : program_.functions[function].vertex,
                          comparison, objective->openCases);
+  seeds_.setAim(function, tools_->guidance.words());
 }
 
 void Search::breed(Objective *objective, std::uint64_t distance) {

@@ -7,6 +7,7 @@ namespace allele::search {
 namespace {
 
 constexpr std::size_t kMostNearFunctions = 48;
+constexpr std::size_t kMostAimedFunctions = 4;
 constexpr std::size_t kMostSamples = 1 << 14;
 constexpr std::size_t kLongestSample = 1 << 14;
 constexpr std::size_t kMostFileNames = 32;
@@ -17,12 +18,18 @@ void sortAndDeduplicate(std::vector<T> &items) {
   items.erase(std::ranges::unique(items).begin(), items.end());
 }
 
+/// More than the one of each kind that all have.
+bool hasOwn(const Constants &constants) {
+  return constants.integers.size() + constants.reals.size() + constants.tokens.size() > 3;
+}
+
 } // namespace
 
 Seeds::Seeds(const model::Program &program, const CallGraph &calls) : program_(program), calls_(calls) {
   const auto ids = program.functions.ids();
   all_ = collect(std::vector(ids.begin(), ids.end()));
   near_.rows.resize(program.callables.size());
+  own_.rows.resize(program.functions.size());
   samplesOf_.rows.resize(program.callables.size());
 }
 
@@ -46,13 +53,15 @@ Constants Seeds::collect(std::span<const model::FunctionId> functions) const {
 }
 
 const Constants &Seeds::constantsNear(model::CallableId callable, Random &random) {
+  if (aimed_ && !tried('c') && random.oneIn(4))
+    return *aimed_;
   if (!model::isSet(callable) || !model::isSet(program_.callables[callable].function) || random.oneIn(4))
     return all_;
   std::optional<Constants> &near = near_[callable];
   if (!near)
     near = collect(calls_.calleesOf(program_.callables[callable].function, kMostNearFunctions));
   // A setter has no constants of its own: what matters is what its field is compared with elsewhere.
-  return near->integers.size() + near->reals.size() + near->tokens.size() > 3 ? *near : all_;
+  return hasOwn(*near) ? *near : all_;
 }
 
 void Seeds::addToken(std::string_view token) {
@@ -90,6 +99,17 @@ void Seeds::setRecentWords(std::span<const sequence::Comparison> comparisons) {
     if (comparison.kind == sequence::ComparisonKind::Bytes && comparison.rhsSize != 0 &&
         comparison.lhsBytes() == comparison.rhsBytes())
       recentWords_.push_back(comparison.rhsBytes());
+}
+
+void Seeds::setAim(model::FunctionId function, std::span<const std::string_view> words) {
+  aimedWords_ = words;
+  aimed_ = nullptr;
+  if (!model::isSet(function))
+    return;
+  if (!own_[function])
+    own_[function] = collect(calls_.calleesOf(function, kMostAimedFunctions));
+  if (hasOwn(*own_[function]))
+    aimed_ = &*own_[function];
 }
 
 void Seeds::addFileName(std::string_view name) {

@@ -23,7 +23,7 @@ class Seeds {
 public:
   Seeds(const model::Program &program, const CallGraph &calls);
 
-  /// Mostly those of the code that `callable` runs, sometimes the whole subject's. It may be unset.
+  /// Mostly those of the code that `callable` runs, sometimes the aim's or the whole subject's. It may be unset.
   const Constants &constantsNear(model::CallableId callable, Random &random);
 
   void addToken(std::string_view token);
@@ -38,6 +38,11 @@ public:
   /// The comparisons must outlive their use here.
   void setRecentWords(std::span<const sequence::Comparison> comparisons);
   const std::vector<std::string_view> &recentWords() const { return recentWords_; }
+
+  /// Says what the search is aiming at: a function, which may be unset, and words that bear on its goal. A
+  /// word that is listed twice is drawn twice as often.
+  void setAim(model::FunctionId function, std::span<const std::string_view> words);
+  std::span<const std::string_view> aimedWords() const { return aimedWords_; }
 
   /// A file that the subject opens by a name of its own.
   void addFileName(std::string_view name);
@@ -55,6 +60,9 @@ private:
   model::Table<model::CallableId, std::vector<std::uint32_t>> samplesOf_;
   std::vector<std::uint32_t> outputs_;
   std::vector<std::string_view> recentWords_;
+  model::Table<model::FunctionId, std::optional<Constants>> own_;
+  const Constants *aimed_ = nullptr;
+  std::span<const std::string_view> aimedWords_;
   std::vector<std::string> fileNames_;
 };
 
