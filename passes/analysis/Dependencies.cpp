@@ -58,7 +58,7 @@ public:
       if (edge.kind == EdgeKind::HasField && isSet(kept_[edge.to]))
         keep(edge.from);
     for (const model::Edge &edge : declared_.edges)
-      if (edge.kind == EdgeKind::HasField && isSet(kept_[edge.from]))
+      if (is_contained({EdgeKind::HasField, EdgeKind::Inherits, EdgeKind::Contains}, edge.kind) && isSet(kept_[edge.from]))
         add(edge);
     for (const model::Edge &edge : declared_.edges)
       if (isSet(kept_[edge.from]) && isSet(kept_[edge.to]))

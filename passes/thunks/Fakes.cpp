@@ -137,7 +137,7 @@ private:
 std::optional<Callable> addSubclass(Draft &draft, TypeId base) {
   const Type &type = draft.types[base];
   const ast::TypeFacts &facts = draft.types.facts(base);
-  const auto methods = facts.isAbstract && facts.isNameable ? draft.subject.pureMethods(base) : std::nullopt;
+  const auto methods = facts.isNameable ? draft.subject.pureMethods(base) : std::nullopt;
   if (!methods)
     return std::nullopt;
 

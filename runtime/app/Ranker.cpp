@@ -4,7 +4,6 @@
 #include "runtime/options/Options.h"
 #include "runtime/os/Files.h"
 
-#include <algorithm>
 #include <dlfcn.h>
 #include <iostream>
 
@@ -28,7 +27,7 @@ std::filesystem::path findRanker() {
 } // namespace
 
 void Ranker::train(const std::vector<model::Edge> &observations) try {
-  if (hasFailed_ || isBusy() || std::ranges::count_if(graph_.vertices, &model::Vertex::isState) < 2)
+  if (hasFailed_ || isBusy())
     return;
   // The encoder has no use for names, which are most of the text.
   model::Graph bare{.edges = graph_.edges};

@@ -28,10 +28,14 @@ void catchInterrupts() {
 }
 
 /// The published ranking takes no account of what the search observes, so one training is all that it needs.
-unsigned trainingsOf(const options::Options &options) {
+unsigned trainingsOf(const model::Graph &graph, const options::Options &options) {
   if (options.algorithm != options::Algorithm::DynaMosa || !usesEncoder(options.ranking))
     return 0;
-  return options.ranking == options::Ranking::Norm ? 1 : UINT_MAX;
+  if (options.ranking == options::Ranking::Norm)
+    return 1;
+  // The search tries them all in less time than the ranker takes to start.
+  constexpr std::ptrdiff_t kFewVariables = 24;
+  return std::ranges::count_if(graph.vertices, &model::Vertex::isState) <= kFewVariables ? 0 : UINT_MAX;
 }
 
 } // namespace
@@ -85,7 +89,7 @@ void Supervisor::start(std::size_t index) {
   Post &post = posts_[index];
   IslandPlan plan{.settings = settings_,
                   .budget = budget_,
-                  .trainings = index == 0 ? trainingsOf(options_) : 0,
+                  .trainings = index == 0 ? trainingsOf(program_.graph, options_) : 0,
                   .mayCallInternals = std::ranges::count(program_.callables, model::Access::Internal,
                                                          &model::LinkedCallable::access) != 0,
                   .rules = contracts_.rules(),

@@ -16,7 +16,7 @@ using sequence::ComparisonKind;
 constexpr std::uint8_t kForever = 255;
 constexpr std::uint8_t kBriefly = 12;
 constexpr std::size_t kRingSize = 2048;
-constexpr std::uint64_t kFarthest = UINT64_MAX - 1;
+constexpr std::uint64_t kFarthest = UINT64_MAX - 2; // the search gives the two above it meanings of their own
 
 Distances *current = nullptr;
 

@@ -134,18 +134,27 @@ void Evaluator::borrow(NodeId id, std::byte *object) {
   borrowed_.push_back(id);
 }
 
+void Evaluator::evaluateScalar(NodeId id, const Node &node) {
+  std::memcpy(values_[id].storage.data(), &node.bits, sizeof node.bits);
+  own(id, values_[id].storage.data());
+}
+
 bool Evaluator::evaluateOperands(NodeId id) {
   const std::span<const NodeId> operands = test_->operands(id);
-  bool hasBorrowed = false;
+  bool mayBeReleased = false;
   for (const NodeId operand : operands) {
     if (!isSet(operand))
       continue;
+    if (const Node &node = (*test_)[operand]; node.kind == NodeKind::Scalar && values_[operand].state == State::Waiting) {
+      evaluateScalar(operand, node);
+      continue;
+    }
     if (!evaluate(operand))
       return false;
-    hasBorrowed |= values_[operand].state == State::Borrowed;
+    mayBeReleased |= values_[operand].state == State::Borrowed || operands.size() > 1;
   }
   // Checked last, because evaluating one operand can release another.
-  return (!hasBorrowed && operands.size() < 2) ||
+  return !mayBeReleased ||
          std::ranges::all_of(operands, [&](NodeId operand) { return !isSet(operand) || isAlive(operand); });
 }
 
@@ -155,8 +164,7 @@ bool Evaluator::evaluate(NodeId id) {
     return value.state != State::Dead;
   const Node &node = (*test_)[id];
   if (node.kind == NodeKind::Scalar) {
-    std::memcpy(value.storage.data(), &node.bits, sizeof node.bits);
-    own(id, value.storage.data());
+    evaluateScalar(id, node);
     return true;
   }
 

@@ -64,6 +64,7 @@ private:
   };
 
   bool evaluate(sequence::NodeId id);
+  void evaluateScalar(sequence::NodeId id, const sequence::Node &node);
   bool evaluateOperands(sequence::NodeId id);
   std::byte *makeArray(sequence::NodeId id);
   std::byte *makeStruct(sequence::NodeId id);

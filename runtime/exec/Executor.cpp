@@ -118,6 +118,8 @@ const sequence::Execution &Executor::run(const sequence::Test &test, Depth depth
   const probes::RunResult &result =
       depth == Depth::Observe ? observe(test, variation) : runMachine(test, depth, variation, nullptr);
   judge(result);
+  if (depth != Depth::Quick)
+    execution_.paths.assign(probes::usedPaths().begin(), probes::usedPaths().end());
   if (depth >= Depth::Audit) {
     execution_.leakedBlocks = 0;
     execution_.leakHolders.clear();
@@ -160,7 +162,6 @@ const probes::RunResult &Executor::observe(const sequence::Test &test, std::uint
   execution_.output.reset();
   if (!output.empty() && output.size() <= kLongestOutput && output.find('\0') == std::string_view::npos)
     execution_.output = output;
-  execution_.paths.assign(probes::usedPaths().begin(), probes::usedPaths().end());
   return result;
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/search/Bytes.h"
 
 #include "runtime/search/Numbers.h"
+#include "runtime/search/Numerals.h"
 
 #include <charconv>
 #include <cstring>
@@ -9,8 +10,6 @@ namespace allele::search {
 namespace {
 
 using model::TypeKind;
-
-constexpr std::string_view kDigits = "0123456789";
 
 /// Whether any byte is a valid element, so that the array can be treated as text.
 bool isByte(const model::Type &element) {
@@ -44,7 +43,9 @@ void Bytes::drawText(std::string &bytes, model::CallableId callable) {
   const std::size_t choice = random_.below(100);
   if (choice < 8)
     return;
-  if (!seeds_.aimedWords().empty() && random_.oneIn(2))
+  if (random_.oneIn(seeds_.isStream(callable) ? 2 : 32))
+    drawLines(bytes, constants);
+  else if (!seeds_.aimedWords().empty() && random_.oneIn(2))
     bytes += random_.pick(seeds_.aimedWords());
   else if (!seeds_.recentWords().empty() && random_.oneIn(3))
     bytes += random_.pick(seeds_.recentWords());
@@ -62,6 +63,20 @@ void Bytes::drawText(std::string &bytes, model::CallableId callable) {
       bytes += drawByte(constants);
 }
 
+/// A dialogue takes an answer a line, and a data file a record a line.
+void Bytes::drawLines(std::string &bytes, const Constants &constants) {
+  const std::string *format = constants.formats.empty() || random_.oneIn(2) ? nullptr : &random_.pick(constants.formats);
+  for (std::size_t lines = 1 + (random_.oneIn(2) ? random_.below(16) : random_.below(2)); lines > 0; --lines) {
+    if (format)
+      appendScanned(bytes, random_.oneIn(4) ? random_.pick(constants.formats) : *format, constants, random_);
+    else if (random_.oneIn(8))
+      bytes += random_.pick(constants.tokens);
+    else if (!random_.oneIn(4))
+      appendNumeral(bytes, constants, random_);
+    bytes += '\n';
+  }
+}
+
 char Bytes::drawByte(const Constants &constants) {
   switch (random_.below(4)) {
   case 0:
@@ -77,6 +92,7 @@ char Bytes::drawByte(const Constants &constants) {
 
 /// The end is where a parser that has accepted everything so far wants more.
 std::size_t Bytes::drawPosition(const std::string &bytes) {
+  if (tried('h')) return random_.chaotic(bytes.size() + 1); // TRY
   return random_.oneIn(4) ? bytes.size() : random_.below(bytes.size() + 1);
 }
 
@@ -96,7 +112,14 @@ void Bytes::mutateText(std::string &bytes, model::CallableId callable) {
   const Constants &constants = seeds_.constantsNear(callable, random_);
   const std::size_t choice = random_.below(bytes.empty() ? 38 : 100);
   const std::size_t at = random_.below(bytes.size());
-  if (choice < 14)
+  const bool isStream = seeds_.isStream(callable);
+  if (random_.oneIn(isStream ? 6 : 96)) {
+    part_.clear();
+    drawLines(part_, constants);
+    bytes.insert(random_.oneIn(2) ? bytes.size() : bytes.rfind('\n', at) + 1, part_);
+  } else if (isStream && random_.oneIn(4))
+    changeDecimal(bytes, constants);
+  else if (choice < 14)
     bytes.insert(drawPosition(bytes), 1, drawByte(constants));
   else if (choice < 28)
     bytes.insert(drawPosition(bytes), random_.pick(constants.tokens));
@@ -163,14 +186,19 @@ void Bytes::changeInteger(std::string &bytes, const Constants &constants) {
 }
 
 void Bytes::changeDecimal(std::string &bytes, const Constants &constants) {
-  const std::size_t start =
-      std::min(bytes.find_first_of(kDigits, random_.below(bytes.size())), drawPosition(bytes));
-  const std::size_t length = std::min(bytes.find_first_not_of(kDigits, start), bytes.size()) - start;
-  const std::uint64_t value = random_.oneIn(2) ? random_.pick(constants.integers) + random_.below(2)
-                                               : random_.next() >> random_.below(64);
-  std::array<char, 24> text{};
-  const char *end = std::to_chars(text.begin(), text.end(), value, random_.oneIn(4) ? 16 : 10).ptr;
-  bytes.replace(start, length, text.data(), end - text.data());
+  double old = 0;
+  const std::string_view numeral = findNumeral(bytes, bytes.find_last_not_of(".0123456789", random_.below(bytes.size())) + 1, old);
+  const bool isReplaced = !numeral.empty() && !random_.oneIn(4);
+  part_.clear();
+  if (random_.oneIn(2)) {
+    appendNumeral(part_, constants, random_);
+  } else {
+    const std::uint64_t value = random_.oneIn(2) ? random_.pick(constants.integers) + random_.below(2)
+                                                 : random_.next() >> random_.below(64);
+    std::array<char, 24> text{};
+    part_.assign(text.data(), std::to_chars(text.begin(), text.end(), value, random_.oneIn(4) ? 16 : 10).ptr);
+  }
+  bytes.replace(isReplaced ? numeral.data() - bytes.data() : drawPosition(bytes), isReplaced ? numeral.size() : 0, part_);
 }
 
 void Bytes::mutateElements(std::string &bytes, const model::Type &element, const Constants &constants) {

@@ -22,6 +22,7 @@ private:
   void mutateText(std::string &bytes, model::CallableId callable);
   void mutateElements(std::string &bytes, const model::Type &element, const Constants &constants);
   void splice(std::string &bytes, model::CallableId callable);
+  void drawLines(std::string &bytes, const Constants &constants);
   void repeatPart(std::string &bytes);
   void changeInteger(std::string &bytes, const Constants &constants);
   void changeDecimal(std::string &bytes, const Constants &constants);

@@ -25,12 +25,15 @@ CallGraph::CallGraph(const model::Program &program) {
     if (program.callables[id].kind == model::CallableKind::GlobalSetter)
       settersByName[program.callables[id].name].push_back(id);
   model::Table<model::VertexId, std::vector<model::VertexId>> called;
+  std::vector<FunctionId> usersOfGlobals;
   called.rows.resize(functions.size());
   for (const model::Edge &edge : program.graph.edges) {
     const FunctionId from = functions[edge.from];
     if (const model::Vertex &variable = program.graph.vertices[edge.to];
-        isSet(from) && edge.kind == model::EdgeKind::Accesses && variable.kind == model::VertexKind::Global)
+        isSet(from) && edge.kind == model::EdgeKind::Accesses && variable.kind == model::VertexKind::Global) {
       std::ranges::copy(settersByName[variable.name], std::back_inserter(setters_[from]));
+      usersOfGlobals.push_back(from);
+    }
     if (edge.kind == model::EdgeKind::Calls)
       called[edge.from].push_back(edge.to);
   }
@@ -50,6 +53,21 @@ CallGraph::CallGraph(const model::Program &program) {
   for (const model::CallableId id : program.callables.ids())
     if (isSet(program.callables[id].function) && program.callables[id].access != model::Access::None)
       callables_[program.callables[id].function].push_back(id);
+  findStateless(program, std::move(usersOfGlobals));
+}
+
+void CallGraph::findStateless(const model::Program &program, std::vector<FunctionId> users) {
+  std::unordered_set<FunctionId> stateful(users.begin(), users.end());
+  for (std::size_t next = 0; next < users.size(); ++next)
+    for (const FunctionId caller : callers_[users[next]])
+      if (stateful.insert(caller).second)
+        users.push_back(caller);
+  const auto isNumber = [&](const model::Slot &slot) {
+    return model::isScalar(program.types[slot.type].kind) && slot.reference == model::Reference::None;
+  };
+  for (const model::LinkedCallable &callable : program.callables)
+    isStateless_.push_back(isSet(callable.function) && !stateful.contains(callable.function) &&
+                           isNumber(callable.result) && std::ranges::all_of(callable.parameters, isNumber));
 }
 
 std::vector<FunctionId> CallGraph::reach(const Edges &edges, FunctionId start, std::size_t limit) {

@@ -19,12 +19,17 @@ public:
   const std::vector<model::CallableId> &settersFor(model::FunctionId function) const {
     return setters_[function];
   }
+  /// Whether it takes and gives only numbers, and uses no global: no other call can then change what it does.
+  bool isStateless(model::CallableId callable) const { return isStateless_[model::indexOf(callable)]; }
 
 private:
   using Edges = model::Table<model::FunctionId, std::vector<model::FunctionId>>;
 
   static std::vector<model::FunctionId> reach(const Edges &edges, model::FunctionId start, std::size_t limit);
 
+  void findStateless(const model::Program &program, std::vector<model::FunctionId> users);
+
+  std::vector<bool> isStateless_;
   Edges callees_;
   Edges callers_;
   model::Table<model::FunctionId, std::vector<model::CallableId>> callables_;

@@ -34,6 +34,7 @@ void Frontier::offer(const sequence::Test &test, const sequence::Execution &exec
     approaches_ += isSet(objective.goal) && distance <= toBeat_[site] / 2;
     toBeat_[site] = distance;
     objective.fitness = {0, distance};
+    objective.beside = model::kNo<model::CounterId>;
     objective.closest = test;
     objective.closest.steps = execution.calls;
     objective.closest = normalized(objective.closest);
@@ -116,6 +117,10 @@ void Frontier::focus(Objective *objective) {
       watch(*changed);
 }
 
+bool Frontier::isBesideFocus(const sequence::Execution &execution) const {
+  return focused_ && isSet(focused_->beside) && execution.counters[indexOf(focused_->beside)] != 0;
+}
+
 bool Frontier::isOpen(const Objective &objective) const {
   return isSet(objective.site) ? toBeat_[objective.site] != 0 : isWanted(objective.goal);
 }
@@ -133,9 +138,10 @@ void Frontier::approach(Objective &objective) const {
   const auto consider = [&](GoalId near, std::uint32_t approachLevel) {
     for (const model::CounterId counter : program_.goals[near].counters)
       if (const auto &individual = population_.holderOf(counter);
-          individual && Fitness{approachLevel} < objective.fitness) {
-        objective.fitness = {approachLevel};
+          individual && Fitness{approachLevel, Fitness::kFlat} < objective.fitness) {
+        objective.fitness = {approachLevel, Fitness::kFlat};
         objective.closest = individual->test;
+        objective.beside = counter;
       }
   };
   for (std::size_t index = 0; index < function.outcomes.size() && outcome.kind != OutcomeKind::Entry; ++index)

@@ -16,6 +16,9 @@ namespace allele::search {
 
 /// How far a test is from a goal. Orders as the approach level plus the normalised distance would.
 struct Fitness {
+  /// The distance of every test that comes near a goal, and to no site of it.
+  static constexpr std::uint64_t kFlat = UINT64_MAX - 1;
+
   /// The branches between the goal and the nearest that the test reaches.
   std::uint32_t approachLevel = UINT32_MAX;
   std::uint64_t distance = UINT64_MAX;
@@ -31,6 +34,8 @@ struct Objective {
 
   sequence::Test closest; // normalised; empty if nothing comes near
   Fitness fitness;
+  /// While it has no distance: the counter that `closest` was chosen for.
+  model::CounterId beside = model::kNo<model::CounterId>;
   bool isFresh = false; // `closest` has improved since it was last worked on
   std::uint64_t effort = 0;
 };
@@ -54,6 +59,8 @@ public:
   Objective *select(Random &random);
   /// Measures the objective's distance at every evaluation, until another is focused, or null.
   void focus(Objective *objective);
+  /// Whether the focused objective has no distance, and the run has come as near as its closest test.
+  bool isBesideFocus(const sequence::Execution &execution) const;
   bool isOpen(const Objective &objective) const;
   /// Null if the site leads to no open goal.
   const Objective *objectiveAt(model::SiteId site) const;

@@ -16,8 +16,8 @@ using sequence::ComparisonKind;
 using sequence::NodeId;
 using sequence::NodeKind;
 
-/// Ranking a goal costs a tenth of a turn, so new evidence waits this many of its turns at most.
-constexpr std::uint32_t kAimsBetweenRankings = 16;
+/// Ranking a goal can cost as much as a turn, so new evidence waits this many of its turns at most.
+constexpr std::uint32_t kAimsBetweenRankings = 64;
 
 /// The shares add up to one.
 VertexId draw(const std::vector<graph::Scored> &shares, Random &random) {

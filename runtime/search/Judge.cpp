@@ -3,6 +3,7 @@
 #include "runtime/sequence/Minimizer.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace allele::search {
 namespace {
@@ -41,7 +42,14 @@ Judge::Judge(const model::Program &program, contracts::Contracts &contracts, seq
     : program_(program), contracts_(contracts), runner_(runner), seeds_(seeds),
       cleanup_(program, contracts, runner), triage_(program, contracts, cleanup_, runner), archive_(program),
       population_(program.goalOfCounter.size()), frontier_(program, archive_, population_, runner, criteria),
-      hasStranded_(program.callables.size()) {}
+      hasStranded_(program.callables.size()) {
+  timesCutShort_.rows.resize(program.goalOfCounter.size());
+}
+
+void Judge::limitCost(std::uint64_t cost) {
+  costLimit_ = cost;
+  runner_.limitCost(cost);
+}
 
 std::uint64_t Judge::attempt(Test &test, model::SiteId site) {
   contracts_.enforce(test);
@@ -62,12 +70,20 @@ std::uint64_t Judge::trace(Test &test, model::SiteId site) {
   const Execution &execution = runner_.run(test, Depth::Trace);
   comparisons_.assign(execution.comparisons.begin(), execution.comparisons.end());
   tracedCost_ = execution.cost;
+  seeds_.setFileNames(execution.paths);
   surroundings_ = {execution.effects.readStdin, execution.effects.usedFiles, execution.effects.allocated, {}};
   return weigh(test, execution, site);
 }
 
 std::uint64_t Judge::weigh(const Test &test, const Execution &execution, model::SiteId site) {
   attemptCost_ = execution.cost;
+  if (execution.verdict == Verdict::Unruly && deservesMoreTime(execution)) {
+    const std::uint64_t limit = costLimit_;
+    limitCost(UINT64_MAX);
+    const std::uint64_t distance = weigh(test, runner_.run(test), site);
+    limitCost(limit);
+    return distance;
+  }
   if (execution.verdict != Verdict::Passed) {
     if (isSet(execution.failure.call) && wantsSetting(test, execution))
       noteStranded(test, execution);
@@ -78,11 +94,23 @@ std::uint64_t Judge::weigh(const Test &test, const Execution &execution, model::
   const auto reached = isSet(site)
                            ? std::ranges::find(execution.distances, site, &sequence::SiteDistance::site)
                            : execution.distances.end();
-  const std::uint64_t distance = reached == execution.distances.end() ? kUnreached : reached->distance;
+  const std::uint64_t distance = reached != execution.distances.end() ? reached->distance : frontier_.isBesideFocus(execution) ? Fitness::kFlat : kUnreached;
   frontier_.offer(test, execution);
+  if (tried('r') && runner_.executions() % 64 == 0) population_.sample(execution.counters); // TRY
   if (population_.isNovel(execution.counters, execution.cost)) [[unlikely]]
     discover(test, execution);
   return distance;
+}
+
+/// Code that only leads into endless loops gets ever fewer chances.
+bool Judge::deservesMoreTime(const Execution &execution) {
+  if (execution.cost < costLimit_ || tried('m'))
+    return false;
+  bool deserves = false;
+  for (const model::CounterId counter : timesCutShort_.ids())
+    if (execution.counters[indexOf(counter)] != 0 && !population_.holderOf(counter))
+      deserves |= std::has_single_bit(++timesCutShort_[counter]);
+  return deserves;
 }
 
 /// Whether this is the first time that a call goes astray for want of input, a file, or a pointer in a
@@ -136,6 +164,7 @@ void Judge::discover(const Test &found, const Execution &execution) {
       seeds_.addToken(comparison.rhsBytes());
   population_.add(test, traced.counters, traced.cost);
   discoveries_ += reachesNewCounter;
+  if (tried('o') && reachesNewCounter) for (std::size_t i = 1; i < test.steps.size(); ++i) { auto &t = seeds_.trails[test[test.steps[i - 1]].callable]; if (t.size() >= 24) t.erase(t.begin()); t.push_back(test[test.steps[i]].callable); } // TRY
 
   if (reachesNewCounter)
     harvest(test);
@@ -209,17 +238,16 @@ void Judge::harvest(const Test &test) {
         seeds_.addSample(observation.bytes);
 
   if (execution.effects.usedFiles)
-    learnPaths(test, anatomy, std::vector(execution.paths));
+    learnPaths(test, anatomy);
 }
 
-/// A string is a file's name if it reaches the kernel as one. Any other name that does is the subject's own.
-void Judge::learnPaths(const Test &test, const Anatomy &anatomy, std::vector<std::string> paths) {
+/// A string is a file's name if it reaches the kernel as one.
+void Judge::learnPaths(const Test &test, const Anatomy &anatomy) {
   constexpr std::string_view kMarker = "marker.txt";
   for (const NodeId id : test.nodes.ids()) {
     if (test[id].kind != NodeKind::Buffer || !program_.types[test[id].type].isCharacter ||
         program_.types[test[id].type].size != 1)
       continue;
-    std::erase(paths, test.bytes(id).substr(0, test.bytes(id).find('\0')));
     Anatomy::Place place = anatomy.placeOf(id);
     if (test[place.holder].kind == NodeKind::Container)
       place = anatomy.placeOf(place.holder);
@@ -233,8 +261,6 @@ void Judge::learnPaths(const Test &test, const Anatomy &anatomy, std::vector<std
                       .callable = place.callable,
                       .operand = place.index});
   }
-  for (const std::string &path : paths)
-    seeds_.addFileName(path);
 }
 
 void Judge::immigrate(const Witness &witness) {

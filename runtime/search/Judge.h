@@ -20,6 +20,9 @@ public:
   Judge(const model::Program &program, contracts::Contracts &contracts, sequence::Runner &runner,
         Seeds &seeds, Criteria criteria);
 
+  /// As Runner::limitCost, but a test that is cut short in new code is run again in full.
+  void limitCost(std::uint64_t cost);
+
   /// Makes the test obey the contracts, and runs it. Returns its distance at `site`, which may be unset.
   std::uint64_t attempt(sequence::Test &test, model::SiteId site = model::kNo<model::SiteId>);
   /// The same, and works out the approach level too. The objective may be null.
@@ -55,6 +58,7 @@ public:
 
 private:
   std::uint64_t weigh(const sequence::Test &test, const sequence::Execution &execution, model::SiteId site);
+  bool deservesMoreTime(const sequence::Execution &execution);
   bool wantsSetting(const sequence::Test &test, const sequence::Execution &execution) const;
   void noteStranded(const sequence::Test &test, const sequence::Execution &execution);
   void discover(const sequence::Test &test, const sequence::Execution &execution);
@@ -63,7 +67,7 @@ private:
   void admit(const sequence::Test &test);
   bool keepStableGoals(Witness &witness, bool usesChance);
   void harvest(const sequence::Test &test);
-  void learnPaths(const sequence::Test &test, const Anatomy &anatomy, std::vector<std::string> paths);
+  void learnPaths(const sequence::Test &test, const Anatomy &anatomy);
   void examine(const sequence::Test &test, const sequence::Failure &failure);
 
   const model::Program &program_;
@@ -78,6 +82,8 @@ private:
 
   std::vector<sequence::Comparison> comparisons_;
   Surroundings surroundings_;
+  std::uint64_t costLimit_ = UINT64_MAX;
+  model::Table<model::CounterId, std::uint32_t> timesCutShort_;
   std::uint64_t attemptCost_ = 0;
   std::uint64_t tracedCost_ = 0;
   std::vector<model::CounterId> rejected_;

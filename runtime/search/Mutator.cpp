@@ -43,6 +43,8 @@ bool Mutator::mutate(Test &test, Operator mutation) {
     return insertCall(test);
   case Operator::InsertSetting:
     return insertSetting(test);
+  case Operator::Feed:
+    return feed(test);
   case Operator::RemoveCall:
     return removeCall(test);
   case Operator::RepeatCalls:
@@ -269,6 +271,7 @@ void Mutator::changePart(Test &test, NodeId call) {
 
 bool Mutator::insertCall(Test &test) {
   const std::size_t position = drawPosition(test);
+  if (tried('o') && position > 0 && random_.oneIn(3)) if (auto &t = seeds_.trails[test[test.steps[position - 1]].callable]; !t.empty()) return insert(test, random_.pick(t), position); // TRY
   if (!favoured_.empty() && random_.oneIn(3))
     return insert(test, favoured_[random_.below(1 + random_.below(favoured_.size()))],
                   random_.oneIn(2) ? test.steps.size() : position);
@@ -304,17 +307,21 @@ bool Mutator::insertSetting(Test &test) {
   if (!surroundings_.globals.empty() && random_.oneIn(2))
     return insert(test, random_.pick(surroundings_.globals),
                   random_.oneIn(2) ? test.steps.size() - 1 : early);
-  switch (random_.below(4)) {
-  case 0:
-    return surroundings_.readsStdin && insert(test, catalog_.environment("allele_set_stdin"), 0);
-  case 1:
-    return surroundings_.usesFiles && insert(test, catalog_.environment("allele_write_file"), 0);
-  case 2:
+  if (random_.oneIn(2))
     return surroundings_.allocates && insert(test, catalog_.environment("allele_fail_allocation"),
                                              random_.oneIn(2) ? test.steps.size() - 1 : early);
-  default:
-    return !catalog_.settings().empty() && insert(test, random_.pick(catalog_.settings()), early);
-  }
+  return !catalog_.settings().empty() && insert(test, random_.pick(catalog_.settings()), early);
+}
+
+bool Mutator::feed(Test &test) {
+  const bool isStdin = surroundings_.readsStdin && (!surroundings_.usesFiles || !random_.oneIn(3));
+  if (!isStdin && !surroundings_.usesFiles)
+    return false;
+  const CallableId feeder = catalog_.environment(isStdin ? "allele_set_stdin" : "allele_write_file");
+  for (const NodeId id : anatomy_.values())
+    if (test[id].kind == NodeKind::Buffer && anatomy_.placeOf(id).callable == feeder && (isStdin || random_.oneIn(2)))
+      return mutateValue(test, id);
+  return insert(test, feeder, 0);
 }
 
 bool Mutator::removeCall(Test &test) {

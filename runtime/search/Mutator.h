@@ -25,6 +25,7 @@ public:
   void setParent(const sequence::Test &parent, const Surroundings &surroundings = {},
                  std::span<const model::CallableId> favoured = {});
   const Anatomy &anatomy() const { return anatomy_; }
+  void reparent(const sequence::Test &parent) { anatomy_.dissect(parent, contracts_); } // TRY
   const Generator &generator() const { return generator_; }
 
   /// Makes `test` afresh, with about so many calls. It leaves no parent set.
@@ -35,6 +36,8 @@ public:
   bool mutateValue(sequence::Test &test);
   bool insertCall(sequence::Test &test);
   bool insertSetting(sequence::Test &test);
+  /// Changes what the parent reads from standard input or a file, if it does.
+  bool feed(sequence::Test &test);
   /// `holder` is one of the parent's nodes.
   bool changeOperand(sequence::Test &test, sequence::NodeId holder, std::uint32_t index);
   /// Calls it on the objects that the test has, through whatever accessors that takes. Unset if it cannot.

@@ -2,6 +2,7 @@
 
 #include "runtime/search/Bytes.h"
 #include "runtime/search/Numbers.h"
+#include "runtime/search/Numerals.h"
 
 #include <bit>
 #include <cctype>
@@ -173,6 +174,8 @@ void OperandCopier::replaceReal(NodeId id, double from, double to) {
       const sequence::Bits fromBits = sequence::fromReal(type, from);
       const sequence::Bits toBits = sequence::fromReal(type, to);
       replaceBytes(id, bytesOf(fromBits, type.size), bytesOf(toBits, type.size), type.size);
+    } else if (type.isCharacter && type.size == 1) {
+      replaceNumeral(id, from, to);
     }
   } else if (type.kind == TypeKind::Floating) {
     const auto value = static_cast<double>(sequence::toReal(type, node.bits));
@@ -182,6 +185,17 @@ void OperandCopier::replaceReal(NodeId id, double from, double to) {
              static_cast<double>(sequence::toInteger(type, node.bits)) == from && std::abs(to) < 0x1p126) {
     patches_.push_back({.node = id, .bits = fitInteger(type, static_cast<sequence::Integer>(to))});
   }
+}
+
+void OperandCopier::replaceNumeral(NodeId id, double from, double to) {
+  constexpr std::size_t kLongestSearched = 1024;
+  const std::string_view text = test_->bytes(id).substr(0, kLongestSearched);
+  std::array<char, 32> room{};
+  double value = 0;
+  for (std::string_view numeral = findNumeral(text, 0, value); !numeral.empty() && patches_.size() < kMostPatches;
+       numeral = findNumeral(text, numeral.end() - text.begin(), value))
+    if (value == from && numeral.size() <= UINT8_MAX)
+      addPatch(id, numeral.begin() - text.begin(), numeral.size(), spellReal(room, to));
 }
 
 void OperandCopier::replaceBytes(NodeId id, std::string_view from, std::string_view to,

@@ -34,6 +34,7 @@ private:
   void replaceInteger(sequence::NodeId id, std::uint64_t from, std::uint64_t to, std::size_t width);
   void replaceInScalar(sequence::NodeId id, std::uint64_t from, std::uint64_t to, std::size_t width);
   void replaceReal(sequence::NodeId id, double from, double to);
+  void replaceNumeral(sequence::NodeId id, double from, double to);
   void replaceBytes(sequence::NodeId id, std::string_view from, std::string_view to,
                     std::size_t alignment = 1);
   void addPatch(sequence::NodeId id, std::size_t offset, std::size_t erased, std::string_view bytes);

@@ -8,7 +8,7 @@ namespace allele::search {
 namespace {
 
 /// In the order of the enumeration.
-constexpr std::array<double, kOperatorCount> kFirstWeights = {26, 4, 4, 6, 2, 4, 12, 10, 10, 42, 70, 40, 26};
+constexpr std::array<double, kOperatorCount> kFirstWeights = {26, 4, 50, 4, 6, 2, 4, 12, 10, 10, 42, 70, 40, 26};
 constexpr std::size_t kChildrenBetweenUpdates = 2048;
 /// Gains that each operator is credited with in advance, so that a few real ones do not swing its rate.
 constexpr double kInertia = 4;

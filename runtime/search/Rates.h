@@ -11,6 +11,7 @@ enum class Operator : std::uint8_t {
   // The mutator's own.
   InsertCall,
   InsertSetting,
+  Feed,
   RemoveCall,
   RepeatCalls,
   MoveCall,

@@ -1,8 +1,10 @@
 #include "runtime/search/Search.h"
 
+#include "runtime/search/Numbers.h"
 #include "runtime/sequence/Minimizer.h"
 
 #include <algorithm>
+#include <cmath> // TRY
 
 namespace allele::search {
 namespace {
@@ -17,6 +19,7 @@ using sequence::ComparisonKind;
 /// A turn is short at first, when nearly every test is news, and grows to spread the cost of its trace.
 constexpr std::uint64_t kShortestTurn = 12;
 constexpr std::uint64_t kLongestTurn = 192;
+constexpr std::uint64_t kEarlyTurns = 2048;
 constexpr std::uint64_t kTurnsBetweenReopenings = 512;
 constexpr std::size_t kLocalSearchTrials = 256;
 constexpr std::uint64_t kLocalSearchCost = 1'000'000;
@@ -32,6 +35,10 @@ bool isNumeric(const model::Program &program, const sequence::Test &test) {
     return node.kind == sequence::NodeKind::Scalar ||
            (node.kind == sequence::NodeKind::Call && model::isScalar(program.types[node.type].kind));
   });
+}
+
+bool addsCalls(Operator chosen) {
+  return chosen == Operator::InsertCall || chosen == Operator::RepeatCalls || chosen == Operator::Cross;
 }
 
 } // namespace
@@ -77,7 +84,7 @@ bool Search::mayGoOn() const {
 void Search::limitOffspring(std::uint64_t parentCost) {
   constexpr std::uint64_t kAlwaysAllowed = 40'000;
   const std::uint64_t usual = kAlwaysAllowed + 3 * parentCost;
-  runner_.limitCost(random_.oneIn(12) ? usual << random_.below(8) : usual);
+  judge_.limitCost(random_.oneIn(12) ? usual << random_.below(8) : usual);
 }
 
 void Search::step(std::uint64_t executionLimit) {
@@ -101,7 +108,7 @@ void Search::step(std::uint64_t executionLimit) {
     pursue(*objective);
   else
     explore();
-  runner_.limitCost(UINT64_MAX);
+  judge_.limitCost(UINT64_MAX);
   tools_->guidance.aimAt(kNo<model::VertexId>, nullptr, {});
   seeds_.setAim(kNo<model::FunctionId>, {});
 }
@@ -118,12 +125,12 @@ void Search::drawTests() {
 /// A call that never ends well by itself gives nothing to breed from, so the scene is set for it outright.
 void Search::rescue() {
   adopt(random_.pick(judge_.stranded()), nullptr);
-  runner_.limitCost(UINT64_MAX);
+  judge_.limitCost(UINT64_MAX);
   for (std::uint64_t tries = 0; tries < kLongestTurn && mayGoOn(); ++tries) {
     child_ = parent_;
     bool changed = false;
     for (std::size_t count = 1 + random_.below(4); count > 0; --count)
-      changed |= tools_->mutator.insertSetting(child_);
+      changed |= random_.oneIn(2) ? tools_->mutator.insertSetting(child_) : tools_->mutator.feed(child_);
     if (changed)
       judge_.attempt(child_);
   }
@@ -155,10 +162,11 @@ void Search::pursue(Objective &objective) {
   const std::uint64_t distance =
       adopt(hasClosest ? objective.closest : judge_.population().pickMate(random_), &objective);
 
-  if (distance != Judge::kUnreached && (isFresh || startsAfresh)) {
+  const bool hasSlope = distance < Fitness::kFlat;
+  if (hasSlope && (isFresh || startsAfresh)) {
     tryEveryPatch(objective);
     descend(objective, parent_, distance);
-  } else if (distance != Judge::kUnreached && kicks) {
+  } else if (hasSlope && kicks) {
     kickAndDescend(objective);
   } else {
     breed(&objective, distance);
@@ -199,7 +207,7 @@ void Search::kickAndDescend(const Objective &objective) {
     for (std::size_t kicks = 1 + random_.logarithmic(2); kicks > 0; --kicks)
       if (!tools_->mutator.mutateValue(child_))
         return;
-    if (const std::uint64_t distance = judge_.attempt(child_, objective.site); distance != Judge::kUnreached)
+    if (const std::uint64_t distance = judge_.attempt(child_, objective.site); distance < Fitness::kFlat)
       descend(objective, child_, distance);
   }
 }
@@ -220,7 +228,7 @@ const std::vector<model::CallableId> &Search::entryPointsOf(const Objective &obj
 std::uint64_t Search::adopt(const sequence::Test &parent, const Objective *objective) {
   parent_ = parent;
   const std::size_t nodesBefore = parent_.nodes.size();
-  runner_.limitCost(UINT64_MAX);
+  judge_.limitCost(UINT64_MAX);
   const std::uint64_t distance = judge_.trace(parent_, objective ? objective->site : kNo<SiteId>);
   limitOffspring(judge_.tracedCost());
   if (parent_.nodes.size() != nodesBefore) // a rule learned since has changed it
@@ -241,7 +249,7 @@ std::uint64_t Search::adopt(const sequence::Test &parent, const Objective *objec
   comparisons_.assign(judge_.comparisons().begin(), judge_.comparisons().end());
   telling_.clear();
   seeds_.setRecentWords(comparisons_);
-  const bool hasOwn = distance != Judge::kUnreached;
+  const bool hasOwn = distance < Fitness::kFlat;
   for (std::uint32_t index = 0; index < comparisons_.size(); ++index) {
     const SiteId site = comparisons_[index].site;
     if (hasOwn ? site != objective->site : judge_.frontier().objectiveAt(site) == nullptr)
@@ -270,10 +278,16 @@ void Search::breed(Objective *objective, std::uint64_t distance) {
   const SiteId site = objective ? objective->site : kNo<SiteId>;
   Rates &rates = rates_[objective != nullptr];
   aim(objective);
+  // The graph does not show the state of libraries, so now and then such a call gets company all the same.
+  const bool isAlone = parent_.steps.size() == 1 && calls_.isStateless(parent_[parent_.steps[0]].callable) && !random_.oneIn(32);
+  if (isAlone && parent_.nodes.size() > 1 && !random_.oneIn(turns_ < kEarlyTurns ? 2 : 8))
+    return wander(objective, distance);
   for (std::uint64_t tries = 0; tries < 8 * kLongestTurn && mayGoOn(); ++tries) {
     if (objective && !judge_.frontier().isOpen(*objective))
       break;
     const Operator first = rates.draw(random_);
+    if (isAlone && addsCalls(first))
+      continue;
     if (first == Operator::Steer && (!tools_->guidance.isAimed() || (!objective && !tried('x') && !random_.oneIn(3))))
       continue;
     child_ = parent_;
@@ -282,25 +296,48 @@ void Search::breed(Objective *objective, std::uint64_t distance) {
     // Nothing may follow a crossover: the other operators know only the parent's nodes.
     const std::size_t more = first == Operator::Cross || (first >= Operator::Steer && !random_.oneIn(2)) ? 0 : random_.logarithmic(2);
     for (std::size_t count = 0; count < more; ++count)
-      apply(first == Operator::Steer && random_.oneIn(2) ? first : Rates::drawMutation(random_), objective);
+      apply(isAlone ? Operator::ChangeValue : first == Operator::Steer && random_.oneIn(2) ? first : Rates::drawMutation(random_), objective);
+    if (isAlone && child_.steps.size() > 1 && std::ranges::all_of(child_.steps, [&](sequence::NodeId step) { return calls_.isStateless(child_[step].callable); }))
+      std::erase(child_.steps, parent_.steps[0]);
     if (!comparisons_.empty() && random_.oneIn(objective ? 16 : 48)) {
       mender_.chase(child_, tools_->mutator.anatomy(), site);
       continue;
     }
 
+    if (tried('t')) { static std::vector<std::uint64_t> tabu(1 << 16); std::uint64_t h = std::hash<std::string>()(child_.bytePool); const auto mix = [&](std::uint64_t v) { h = (h ^ v) * 0x9e3779b97f4a7c15; h ^= h >> 29; }; for (const auto &n : child_.nodes) mix(static_cast<std::uint64_t>(n.bits) + (std::uint64_t{n.first} << 20) + (std::uint64_t{n.size} << 36) + (model::indexOf(n.callable) << 48)); for (auto o : child_.operandPool) mix(model::indexOf(o)); for (auto o : child_.steps) mix(model::indexOf(o)); if (std::exchange(tabu[h & 0xffff], h) == h) continue; } // TRY
     const std::uint64_t advances = judge_.advances();
     const std::uint64_t reached = judge_.attempt(child_, site);
     if (!tried('f'))
       rates.credit(first, judge_.attemptCost(), judge_.advances() != advances);
     if (!objective || distance == Judge::kUnreached)
       continue;
-    if (more == 0 && first <= Operator::Steer)
-      tools_->guidance.observe(first == Operator::Steer, reached != distance && reached != Judge::kUnreached);
+    if (more == 0 && first <= Operator::Steer && distance < Fitness::kFlat)
+      tools_->guidance.observe(first == Operator::Steer, reached != distance && reached < Fitness::kFlat);
+    if (tried('a') && reached != Judge::kUnreached && reached != distance && child_.steps.size() <= parent_.steps.size() + 1 && child_.bytePool.size() <= 2 * parent_.bytePool.size() + 8 && random_.fraction() < std::exp((std::log2(static_cast<double>(distance)) - std::log2(static_cast<double>(reached))) * (0.5 + static_cast<double>(tries) / 32))) { parent_ = normalized(child_); tools_->mutator.reparent(parent_); distance = reached; continue; } // TRY
     // Drifting along a plateau is the only way off it.
-    if (reached == distance && objective->fitness == Fitness{0, distance} &&
+    if (reached == distance && objective->fitness.distance == distance &&
         child_.steps.size() <= parent_.steps.size() + random_.oneIn(8) &&
         child_.bytePool.size() <= 2 * parent_.bytePool.size() + 8 && random_.oneIn(4))
       objective->closest = normalized(child_);
+  }
+}
+
+/// A call of nothing but numbers is changed in place, which makes its runs far cheaper. A change that comes no
+/// farther from the objective stays.
+void Search::wander(const Objective *objective, std::uint64_t distance) {
+  const SiteId site = objective ? objective->site : kNo<SiteId>;
+  const sequence::NodeId call = parent_.steps[0];
+  const Constants &constants = seeds_.constantsNear(parent_[call].callable, random_);
+  const std::span<const sequence::NodeId> operands = parent_.operands(call);
+  for (child_ = parent_; mayGoOn() && (!objective || judge_.frontier().isOpen(*objective));) {
+    const sequence::NodeId id = random_.pick(operands);
+    const sequence::Bits before = child_[id].bits;
+    child_[id].bits = mutateScalar(program_.types[child_[id].type], before, constants, random_);
+    const std::uint64_t reached = judge_.attempt(child_, site);
+    if (distance == Judge::kUnreached ? random_.oneIn(4) : reached <= distance)
+      distance = reached;
+    else
+      child_[id].bits = distance == Judge::kUnreached ? parent_[id].bits : before;
   }
 }
 

@@ -61,6 +61,7 @@ private:
   std::uint64_t adopt(const sequence::Test &parent, const Objective *objective);
   void breed(Objective *objective, std::uint64_t distance);
   void aim(const Objective *objective);
+  void wander(const Objective *objective, std::uint64_t distance);
   bool apply(Operator chosen, const Objective *objective);
   bool cross();
   void tryEveryPatch(const Objective &objective);

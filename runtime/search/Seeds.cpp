@@ -10,12 +10,17 @@ constexpr std::size_t kMostNearFunctions = 48;
 constexpr std::size_t kMostAimedFunctions = 4;
 constexpr std::size_t kMostSamples = 1 << 14;
 constexpr std::size_t kLongestSample = 1 << 14;
-constexpr std::size_t kMostFileNames = 32;
 
 template <class T>
 void sortAndDeduplicate(std::vector<T> &items) {
   std::ranges::sort(items);
   items.erase(std::ranges::unique(items).begin(), items.end());
+}
+
+/// A format for printf nearly always has a precision, a line break or some words of its own.
+bool couldBeScanned(std::string_view text) {
+  const auto conversions = static_cast<std::size_t>(std::ranges::count(text, '%'));
+  return text.size() > 1 && text.size() <= 5 * conversions + 2 && text.find_first_of(".\n") == std::string_view::npos;
 }
 
 /// More than the one of each kind that all have.
@@ -49,6 +54,7 @@ Constants Seeds::collect(std::span<const model::FunctionId> functions) const {
       constants.tokens.emplace_back(1, static_cast<char>(integer));
   sortAndDeduplicate(constants.reals);
   sortAndDeduplicate(constants.tokens);
+  std::ranges::copy_if(constants.tokens, std::back_inserter(constants.formats), couldBeScanned);
   return constants;
 }
 
@@ -110,11 +116,6 @@ void Seeds::setAim(model::FunctionId function, std::span<const std::string_view>
     own_[function] = collect(calls_.calleesOf(function, kMostAimedFunctions));
   if (hasOwn(*own_[function]))
     aimed_ = &*own_[function];
-}
-
-void Seeds::addFileName(std::string_view name) {
-  if (fileNames_.size() < kMostFileNames && std::ranges::find(fileNames_, name) == fileNames_.end())
-    fileNames_.emplace_back(name);
 }
 
 } // namespace allele::search

@@ -7,6 +7,7 @@
 
 #include <optional>
 #include <string>
+#include <unordered_map> // TRY
 #include <unordered_set>
 #include <vector>
 
@@ -17,6 +18,8 @@ struct Constants {
   std::vector<double> reals;
   /// Literals, and each character that the code compares with.
   std::vector<std::string> tokens;
+  /// The tokens that could be formats for scanf.
+  std::vector<std::string> formats;
 };
 
 class Seeds {
@@ -25,6 +28,11 @@ public:
 
   /// Mostly those of the code that `callable` runs, sometimes the aim's or the whole subject's. It may be unset.
   const Constants &constantsNear(model::CallableId callable, Random &random);
+
+  /// Whether the bytes that it takes become standard input or a file. It may be unset.
+  bool isStream(model::CallableId callable) const {
+    return model::isSet(callable) && program_.callables[callable].kind == model::CallableKind::Environment;
+  }
 
   void addToken(std::string_view token);
   /// `callable` is the one that took it, if any.
@@ -44,10 +52,11 @@ public:
   void setAim(model::FunctionId function, std::span<const std::string_view> words);
   std::span<const std::string_view> aimedWords() const { return aimedWords_; }
 
-  /// A file that the subject opens by a name of its own.
-  void addFileName(std::string_view name);
+  /// The files that the current parent tried to open.
+  void setFileNames(const std::vector<std::string> &names) { fileNames_ = names; }
   const std::vector<std::string> &fileNames() const { return fileNames_; }
 
+  std::unordered_map<model::CallableId, std::vector<model::CallableId>> trails; // TRY
 private:
   Constants collect(std::span<const model::FunctionId> functions) const;
 

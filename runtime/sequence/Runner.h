@@ -78,6 +78,9 @@ struct Execution {
   /// The calls that were made, in order. A call is skipped if an operand is null, released or moved from.
   std::vector<NodeId> calls;
 
+  // All but quick runs.
+  std::vector<std::string> paths; // the relative ones that reached the kernel
+
   // Traces only.
   std::span<const Comparison> comparisons; // the latest, in order
 
@@ -90,7 +93,6 @@ struct Execution {
   std::vector<bool> usedChance;                  // parallel to `calls`
   model::Table<model::GoalId, NodeId> firstCall; // that covered each goal
   std::optional<std::string> output;
-  std::vector<std::string> paths;    // that reached the kernel
   std::vector<std::string> produced; // what the subject wrote into the test's byte arrays
 };
 

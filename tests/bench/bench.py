@@ -83,7 +83,7 @@ def main() -> None:
     split = words.index("--") if "--" in words else len(words)
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("libraries", nargs="*", help=f"default: {' '.join(subjects.TABLE)}")
-    parser.add_argument("--allele", type=Path, default=subjects.HERE.parents[1] / "build" / "bin" / "allele")
+    parser.add_argument("--allele", type=Path, default=subjects.DRIVER)
     parser.add_argument("--time", type=int, default=60, help="seconds for each run")
     parser.add_argument("--seeds", type=int, default=3, help="runs for each library and tool")
     parser.add_argument("--alone", action="store_true", help="leave libFuzzer out, as for an ablation")
@@ -100,7 +100,7 @@ def main() -> None:
         # All is built before anything is timed.
         def prepare(library: subjects.Subject) -> dict[str, Allele | LibFuzzer]:
             allele = Allele(library, options.allele, words[split + 1:])
-            if options.alone:
+            if options.alone or not library.api:
                 return {"Allele": allele}
             return {"Allele": allele, "libFuzzer": LibFuzzer(library)}
 

@@ -38,6 +38,25 @@ def totals(subject: Subject) -> tuple[int, int]:
     return summary["branches"]["count"], summary["mcdc"]["count"]
 
 
+def confined(work: Path, command: list[str]) -> str:
+    """A harness has no sandbox of its own. Returns standard error, however the command ends."""
+    jail = ["bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--chdir", str(work),
+            "--bind", str(work), str(work), "--unshare-net", "--unshare-pid", "--die-with-parent"]
+    return subprocess.run([*jail, *command], capture_output=True, text=True, errors="replace").stderr
+
+
+def fuzz(fuzzer: Path, flags: list[str], seconds: int, seed: int, core: int, work: Path) -> int:
+    """Fills `work`/corpus, and returns the executions. If libFuzzer stops, it is started again."""
+    (work / "corpus").mkdir()
+    deadline, executions = time.time() + seconds, 0
+    while (left := round(deadline - time.time())) > 0:
+        log = confined(work, ["taskset", "-c", str(core), str(fuzzer), "corpus", *flags, "-timeout=2",
+                              "-print_final_stats=1", f"-seed={seed}", f"-max_total_time={left}"])
+        executions += sum(map(int, re.findall(r"number_of_executed_units: (\d+)", log)))
+        seed += 1000
+    return executions
+
+
 class Allele:
     def __init__(self, subject: Subject, driver: Path, options: Sequence[str]) -> None:
         plugin = Path(run([driver, "config", "plugin"]).strip())
@@ -50,8 +69,9 @@ class Allele:
         self.identity = fingerprint(self.program.name, options)
 
     def run(self, seconds: int, seed: int, core: int, work: Path) -> Result:
+        api = ["--api", self.subject.api] if self.subject.api else []
         run(["taskset", "-c", str(core), self.program, "--time", str(seconds), "--seed", str(seed),
-             "--jobs", "1", "--api", self.subject.api, "--api-only", "--out", work / "suite", *self.options])
+             "--jobs", "1", *api, "--api-only", "--out", work / "suite", *self.options])
         report = json.loads((work / "suite" / "report.json").read_text())
         files = [file for file in report["files"] if Path(file["path"]) in self.subject.sources]
         return Result(
@@ -63,7 +83,7 @@ class Allele:
 
 
 class LibFuzzer:
-    """With value profile and no sanitizer, from an empty corpus. If it stops, it is started again."""
+    """With value profile and no sanitizer, from an empty corpus."""
 
     def __init__(self, subject: Subject) -> None:
         def build(flags: list[str]) -> Path:
@@ -75,19 +95,11 @@ class LibFuzzer:
         self.identity = self.fuzzer.name
 
     def run(self, seconds: int, seed: int, core: int, work: Path) -> Result:
-        corpus = work / "corpus"
-        corpus.mkdir()
-        start, executions = time.time(), 0
-        while (left := round(start + seconds - time.time())) > 0:
-            log = self.confined(work, [
-                "taskset", "-c", str(core), str(self.fuzzer), "corpus", "-use_value_profile=1", "-timeout=2",
-                "-print_final_stats=1", f"-seed={seed}", f"-max_total_time={left}",
-            ])
-            executions += sum(map(int, re.findall(r"number_of_executed_units: (\d+)", log)))
-            seed += 1000
+        start = time.time()
+        executions = fuzz(self.fuzzer, ["-use_value_profile=1"], seconds, seed, core, work)
 
         # An input that a smaller one has replaced is gone by now, so the early points are a little low.
-        waiting = sorted(corpus.iterdir(), key=lambda path: path.stat().st_mtime)
+        waiting = sorted((work / "corpus").iterdir(), key=lambda path: path.stat().st_mtime)
         curve = []
         for number, share in enumerate(CHECKPOINTS):
             batch = work / f"batch{number}"
@@ -96,17 +108,10 @@ class LibFuzzer:
                 waiting[0].rename(batch / waiting[0].name)
                 waiting.pop(0)
             replay = [str(self.replayer), batch.name, "-runs=0"]
-            self.confined(work, ["env", "LLVM_PROFILE_FILE=%m.profraw", *replay])
+            confined(work, ["env", "LLVM_PROFILE_FILE=%m.profraw", *replay])
             branches, conditions = self.measure(work)
             curve.append((share * seconds, branches))
         return Result(branches, conditions, executions, curve)
-
-    @staticmethod
-    def confined(work: Path, command: list[str]) -> str:
-        """A harness has no sandbox of its own. Returns standard error, however the command ends."""
-        jail = ["bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--chdir", str(work),
-                "--bind", str(work), str(work), "--unshare-net", "--unshare-pid", "--die-with-parent"]
-        return subprocess.run([*jail, *command], capture_output=True, text=True, errors="replace").stderr
 
     def measure(self, work: Path) -> tuple[int, int]:
         """As in Allele's report, an outcome counts once, in whichever copy of its function it ran."""

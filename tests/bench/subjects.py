@@ -12,6 +12,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "allele" / "bench"
+DRIVER = HERE.parents[1] / "build" / "bin" / "allele"
 TABLE = tomllib.loads((HERE / "subjects.toml").read_text())
 Words = Sequence[str | Path]
 
@@ -20,7 +21,7 @@ Words = Sequence[str | Path]
 class Subject:
     name: str
     sources: tuple[Path, ...]
-    api: str
+    api: str | None
     flags: tuple[str, ...]
     umbrella: Path | None  # a header with code that no source includes; `allele gen` finds these itself
     harness: Path
@@ -70,7 +71,7 @@ def load(name: str) -> Subject:
     return Subject(
         name=name,
         sources=tuple(sorted({path for pattern in entry["sources"] for path in root.glob(pattern)})),
-        api=fill(entry["api"]),
+        api=fill(entry["api"]) if "api" in entry else None,
         flags=tuple(map(fill, entry["flags"])),
         umbrella=Path(fill(entry["umbrella"])) if "umbrella" in entry else None,
         harness=HERE / "harnesses" / f"{name}.cpp",
