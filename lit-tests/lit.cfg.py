@@ -17,7 +17,7 @@ plugin = f"-fpass-plugin={config.allele_lib}/allele-plugin.so"
 runtime = subprocess.check_output([f"{config.allele_bin}/allele", "config", "libs"], text=True).strip()
 config.substitutions += [
     ("%runtime", runtime),
-    ("%quick", "--jobs 1 --ranking uniform"),
+    ("%quick", "--jobs 1 --ranking pagerank"),
     ("%cc", f"clang {plugin}"),
     ("%cxx", f"clang++ {plugin}"),
     ("%lib", config.allele_lib),

@@ -68,7 +68,7 @@ TEST(Options, NameTheCauseOfARefusal) {
   EXPECT_THAT(refusal({"--jobs", "0"}), HasSubstr("--jobs: '0' is not a whole number from 1 to 1024"));
   EXPECT_THAT(refusal({"--time", "nan"}), HasSubstr("--time: 'nan' is not a number"));
   EXPECT_THAT(refusal({"--time", "5s"}), HasSubstr("--time: '5s' is not a number"));
-  EXPECT_THAT(refusal({"--algorithm", "luck"}), HasSubstr("'luck' is not one of dynamosa, random"));
+  EXPECT_THAT(refusal({"--algorithm", "luck"}), HasSubstr("'luck' is not one of dynamosa, ga, random"));
   EXPECT_THAT(refusal({"--api", "no-such.h"}), HasSubstr("no-such.h"));
   EXPECT_THAT(refusal({"--out", "/proc/self/exe"}), HasSubstr("is not a folder"));
   EXPECT_THAT(refusal({"--colour"}), HasSubstr("--colour"));
