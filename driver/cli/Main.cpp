@@ -45,12 +45,13 @@ int runCommand(int argc, char **argv) {
   options::addOptions(gen, genOptions);
 
   cli::RankOptions rankOptions;
-  CLI::App &rank =
-      addSubjectCommand(allele, "rank", "List the variables that most control the code, or FILE:LINE of it", subject);
+  CLI::App &rank = addSubjectCommand(
+      allele, "rank", "List the variables that most control the code, or FILE:LINE of it", subject);
   rank.add_option("--graph", rankOptions.graph, "Keep the dependency graph, as JSON")->type_name("FILE");
   rank.add_option("--dot", rankOptions.dot, "Keep it in Graphviz's language")->type_name("FILE");
   rank.add_option("--svg", rankOptions.svg, "Draw it, with Graphviz's dot")->type_name("FILE");
-  rank.add_option("--around", rankOptions.around, "Give --dot and --svg only this variable's neighbourhood")->type_name("NAME");
+  rank.add_option("--around", rankOptions.around, "Give --dot and --svg only this variable's neighbourhood")
+      ->type_name("NAME");
   options::addCountOption(rank, "--top", rankOptions.top, "How many variables to list (default: 20)");
   options::addRankingOption(rank, rankOptions.ranking);
   options::addSeedOption(rank, rankOptions.seed);

@@ -58,7 +58,8 @@ std::vector<VertexId> conditionsAt(const model::Graph &graph, const std::optiona
   for (const VertexId id : graph.vertices.ids())
     if (const model::Vertex &vertex = graph.vertices[id];
         vertex.kind == VertexKind::Condition &&
-        (!place || (vertex.line == place->line && std::filesystem::equivalent(vertex.file, place->file, error))))
+        (!place ||
+         (vertex.line == place->line && std::filesystem::equivalent(vertex.file, place->file, error))))
       conditions.push_back(id);
   if (place && conditions.empty())
     throw project::InputError(fmt::format("no condition starts at {}:{}", place->file, place->line));
@@ -68,7 +69,8 @@ std::vector<VertexId> conditionsAt(const model::Graph &graph, const std::optiona
 void keepDrawings(const model::Graph &graph, const RankOptions &options) {
   std::vector<VertexId> around;
   for (const VertexId id : graph.vertices.ids())
-    if (const model::Vertex &vertex = graph.vertices[id]; vertex.isVariable() && ("::" + vertex.name).ends_with("::" + options.around))
+    if (const model::Vertex &vertex = graph.vertices[id];
+        vertex.isVariable() && ("::" + vertex.name).ends_with("::" + options.around))
       around.push_back(id);
   if (!options.around.empty() && around.empty())
     throw project::InputError("--around: the code has no variable '" + options.around + "'");
@@ -95,13 +97,15 @@ std::string settersOf(const model::Graph &graph, graph::Ranking &ranking, Vertex
   return setters.empty() ? "-" : fmt::format("{}", fmt::join(setters, ", "));
 }
 
-void printVariables(const model::Graph &graph, graph::Ranking &ranking, std::span<const graph::Scored> variables) {
+void printVariables(const model::Graph &graph, graph::Ranking &ranking,
+                    std::span<const graph::Scored> variables) {
   std::vector<std::string> declarations;
   std::size_t nameWidth = 8;
   std::size_t placeWidth = 11;
   for (const graph::Scored &variable : variables) {
     const model::Vertex &vertex = graph.vertices[variable.vertex];
-    declarations.push_back(vertex.file.empty() ? "-" : fmt::format("{}:{}", project::shownPath(vertex.file), vertex.line));
+    declarations.push_back(
+        vertex.file.empty() ? "-" : fmt::format("{}:{}", project::shownPath(vertex.file), vertex.line));
     nameWidth = std::max(nameWidth, vertex.name.size());
     placeWidth = std::max(placeWidth, declarations.back().size());
   }
@@ -134,16 +138,18 @@ int rank(SubjectWords words, const RankOptions &options) {
   graph::Ranking ranking(graph, options.ranking);
   graph::Training training;
   if (usesEncoder(options.ranking)) {
-    training = graph::trainingFromJson(outputOf({project::rankerPath(), graphFile, "--ranking", nameOf(options.ranking),
-                                                 "--seed", std::to_string(options.seed)}),
-                                       graph.vertices.size());
+    training =
+        graph::trainingFromJson(outputOf({project::rankerPath(), graphFile, "--ranking",
+                                          nameOf(options.ranking), "--seed", std::to_string(options.seed)}),
+                                graph.vertices.size());
     ranking.setEmbeddings(std::move(training.embeddings));
   }
   const std::vector<graph::Scored> variables = ranking.causesOf(goals);
   if (variables.empty())
     fmt::print("no variable bears on the code's conditions\n");
   else
-    printVariables(graph, ranking, std::span(variables).first(std::min<std::size_t>(options.top, variables.size())));
+    printVariables(graph, ranking,
+                   std::span(variables).first(std::min<std::size_t>(options.top, variables.size())));
   fmt::print("{} nodes, {} edges", graph.vertices.size(), graph.edges.size());
   if (const std::vector<double> &losses = training.losses; !losses.empty())
     fmt::print("; loss {:.3f} -> {:.3f} in {} epochs", losses.front(), losses.back(), losses.size());

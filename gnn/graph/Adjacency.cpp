@@ -61,9 +61,11 @@ std::vector<Pair> Adjacency::sampleGaps(std::size_t count, Random &random) const
     for (std::size_t draw = 0; draw < draws; ++draw) {
       const std::uint64_t bits = random();
       const double within = static_cast<double>(bits >> 32) * 0x1p-32;
-      const auto first = std::min<std::uint32_t>(static_cast<std::uint32_t>((static_cast<double>(draw) + within) * step), size() - 1);
+      const auto first = std::min<std::uint32_t>(
+          static_cast<std::uint32_t>((static_cast<double>(draw) + within) * step), size() - 1);
       const std::uint32_t second = below(size(), bits);
-      if (!std::binary_search(columns_.begin() + starts_[first], columns_.begin() + starts_[first + 1], second))
+      if (!std::binary_search(columns_.begin() + starts_[first], columns_.begin() + starts_[first + 1],
+                              second))
         gaps.push_back({first, second});
     }
   }

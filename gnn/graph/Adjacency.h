@@ -25,7 +25,8 @@ public:
   std::size_t size() const { return starts_.size() - 1; }
   /// Each link once.
   std::vector<Pair> links() const;
-  /// Pairs of vertices that are not linked, spread evenly: `count` of them, or fewer if nearly all are linked.
+  /// Pairs of vertices that are not linked, spread evenly: `count` of them, or fewer if nearly all are
+  /// linked.
   std::vector<Pair> sampleGaps(std::size_t count, Random &random) const;
   /// output = this × input. Both have size() rows of `width` values, and do not overlap.
   void multiply(const float *input, std::size_t width, float *output) const;

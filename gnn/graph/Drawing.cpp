@@ -27,7 +27,8 @@ std::string escaped(std::string_view text) {
   return result;
 }
 
-std::string draw(const model::Graph &graph, const std::set<VertexId> &shown, std::span<const VertexId> marked) {
+std::string draw(const model::Graph &graph, const std::set<VertexId> &shown,
+                 std::span<const VertexId> marked) {
   std::string text = "digraph dependencies {\n  rankdir=LR\n  node [fontname=Helvetica fontsize=11]\n"
                      "  edge [fontname=Helvetica fontsize=8]\n";
   for (const VertexId id : shown) {
@@ -41,20 +42,23 @@ std::string draw(const model::Graph &graph, const std::set<VertexId> &shown, std
     text += "  " + std::to_string(indexOf(id)) + " [style=filled fillcolor=gold]\n";
   for (const model::Edge &edge : graph.edges)
     if (shown.contains(edge.from) && shown.contains(edge.to))
-      text += "  " + std::to_string(indexOf(edge.from)) + " -> " + std::to_string(indexOf(edge.to)) + " [label=" +
-              (edge.writes ? "WRITES" : std::string(nameOf(edge.kind))) + (edge.kind == EdgeKind::Flows ? "" : " color=gray") + "]\n";
+      text += "  " + std::to_string(indexOf(edge.from)) + " -> " + std::to_string(indexOf(edge.to)) +
+              " [label=" + (edge.writes ? "WRITES" : std::string(nameOf(edge.kind))) +
+              (edge.kind == EdgeKind::Flows ? "" : " color=gray") + "]\n";
   return text + "}\n";
 }
 
-std::set<VertexId> follow(const model::Graph &graph, std::span<const VertexId> variables, VertexId model::Edge::*near,
-                          VertexId model::Edge::*far) {
+std::set<VertexId> follow(const model::Graph &graph, std::span<const VertexId> variables,
+                          VertexId model::Edge::*near, VertexId model::Edge::*far) {
   std::set<VertexId> reached(variables.begin(), variables.end());
   for (std::size_t hop = 0; hop < kHops; ++hop) {
     const std::set<VertexId> before = reached;
     for (const model::Edge &edge : graph.edges) {
-      const bool isCausal = edge.kind == EdgeKind::Flows ||
-                            (edge.kind == EdgeKind::Controls && graph.vertices[edge.to].kind == model::VertexKind::Result);
-      if ((isCausal || (hop == 0 && edge.writes)) && before.contains(edge.*near) && reached.size() < kMostNeighbours + variables.size())
+      const bool isCausal =
+          edge.kind == EdgeKind::Flows ||
+          (edge.kind == EdgeKind::Controls && graph.vertices[edge.to].kind == model::VertexKind::Result);
+      if ((isCausal || (hop == 0 && edge.writes)) && before.contains(edge.*near) &&
+          reached.size() < kMostNeighbours + variables.size())
         reached.insert(edge.*far);
     }
   }

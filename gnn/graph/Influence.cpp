@@ -60,7 +60,8 @@ Influence::Influence(const model::Graph &graph) {
 void Influence::observe(VertexId cause, VertexId goal, std::uint32_t tries, std::uint32_t moves) {
   std::vector<model::Edge> &edges = observed_[goal];
   const auto known = std::ranges::find(edges, cause, &model::Edge::from);
-  model::Edge &edge = known != edges.end() ? *known : edges.emplace_back(model::Edge{EdgeKind::Observed, cause, goal});
+  model::Edge &edge =
+      known != edges.end() ? *known : edges.emplace_back(model::Edge{EdgeKind::Observed, cause, goal});
   edge.tries += tries;
   edge.moves += moves;
 }
@@ -85,7 +86,8 @@ void Influence::forEachArc(VertexId effect, Visitor visit) const {
   std::ranges::for_each(arcs_[effect], visit);
   for (const model::Edge &edge : observed_[effect])
     if (edge.moves != 0)
-      visit(Arc{edge.from, kObservedWeight * static_cast<float>(edge.moves) / static_cast<float>(edge.tries + 1), true});
+      visit(Arc{edge.from,
+                kObservedWeight * static_cast<float>(edge.moves) / static_cast<float>(edge.tries + 1), true});
 }
 
 std::vector<VertexId> Influence::slice(VertexId effect) const {
@@ -123,7 +125,8 @@ std::vector<Scored> Influence::pageRank(VertexId effect) {
   std::vector<Scored> scores;
   scores.reserve(touched.size());
   for (const VertexId vertex : touched)
-    scores.push_back({vertex, std::exchange(scores_[vertex], 0) + kRestart * std::exchange(residues_[vertex], 0)});
+    scores.push_back(
+        {vertex, std::exchange(scores_[vertex], 0) + kRestart * std::exchange(residues_[vertex], 0)});
   return scores;
 }
 

@@ -18,7 +18,8 @@ struct Input {
   Matrix spreadFeatures;
 };
 
-/// A row per vertex: its kind, one-hot up to `lastKind`, and then 16 standard normal values that tell it from its likes.
+/// A row per vertex: its kind, one-hot up to `lastKind`, and then 16 standard normal values that tell it from
+/// its likes.
 Matrix featuresOf(const std::vector<model::VertexKind> &kinds, model::VertexKind lastKind, Random &random);
 
 } // namespace allele::graph

@@ -39,7 +39,8 @@ void shareByRank(std::vector<Scored> &scores, float exponent) {
 
 } // namespace
 
-Ranking::Ranking(const model::Graph &graph, Method method) : graph_(graph), method_(method), influence_(graph) {
+Ranking::Ranking(const model::Graph &graph, Method method)
+    : graph_(graph), method_(method), influence_(graph) {
   for (const VertexId id : graph.vertices.ids())
     if (graph.vertices[id].isState())
       state_.push_back(id);
@@ -47,7 +48,8 @@ Ranking::Ranking(const model::Graph &graph, Method method) : graph_(graph), meth
 
 float Ranking::product(VertexId first, VertexId second) const {
   const float *row = &embeddings_.values[indexOf(first) * embeddings_.columns];
-  return std::transform_reduce(row, row + embeddings_.columns, &embeddings_.values[indexOf(second) * embeddings_.columns], 0.0F);
+  return std::transform_reduce(row, row + embeddings_.columns,
+                               &embeddings_.values[indexOf(second) * embeddings_.columns], 0.0F);
 }
 
 std::vector<Scored> Ranking::byNorm() const {
@@ -71,9 +73,10 @@ std::vector<Scored> Ranking::byPageRank(VertexId goal) {
   std::vector<Scored> scores = influence_.pageRank(goal);
   const std::span<const model::Edge> observed = influence_.observationsOf(goal);
   std::erase_if(scores, [&](const Scored &scored) {
-    return !graph_.vertices[scored.vertex].isVariable() && std::ranges::none_of(observed, [&](const model::Edge &edge) {
-      return edge.from == scored.vertex && edge.moves != 0;
-    });
+    return !graph_.vertices[scored.vertex].isVariable() &&
+           std::ranges::none_of(observed, [&](const model::Edge &edge) {
+             return edge.from == scored.vertex && edge.moves != 0;
+           });
   });
   if (embeddings_.rows != 0)
     addDecoder(goal, scores);
@@ -104,7 +107,8 @@ void Ranking::discountFailures(VertexId goal, std::vector<Scored> &scores) const
   constexpr float kPatience = 16;
   for (const model::Edge &edge : influence_.observationsOf(goal))
     if (const auto found = std::ranges::find(scores, edge.from, &Scored::vertex); found != scores.end())
-      found->score *= (kPatience + static_cast<float>(edge.moves)) / (kPatience + static_cast<float>(edge.tries));
+      found->score *=
+          (kPatience + static_cast<float>(edge.moves)) / (kPatience + static_cast<float>(edge.tries));
 }
 
 std::vector<Scored> Ranking::causesOf(VertexId goal) {

@@ -6,7 +6,8 @@ namespace allele::graph {
 namespace {
 
 /// As doubles, the same numbers would take twice the digits.
-using Json = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool, std::int64_t, std::uint64_t, float>;
+using Json = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool, std::int64_t,
+                                  std::uint64_t, float>;
 
 } // namespace
 

@@ -14,7 +14,8 @@ constexpr std::size_t kLookAhead = 16;
 /// Gives `body` the width as a constant where it is the usual one, so that its loops unroll.
 template <class Body>
 auto withWidth(std::size_t width, Body body) {
-  return width == kEmbeddingWidth ? body(std::integral_constant<std::size_t, kEmbeddingWidth>()) : body(width);
+  return width == kEmbeddingWidth ? body(std::integral_constant<std::size_t, kEmbeddingWidth>())
+                                  : body(width);
 }
 
 } // namespace allele::graph

@@ -21,7 +21,8 @@ int main(int argc, char **argv) try {
   CLI::App command("Embeds the vertices of a dependency graph with a graph autoencoder, and prints JSON.");
   command.add_option("GRAPH", path, "The graph, as `allele rank --graph` writes it")->required();
   options::addSeedOption(command, seed);
-  options::addCountOption(command, "--epochs", epochs, "Steps of training (default: 200 for norm, or else 60)");
+  options::addCountOption(command, "--epochs", epochs,
+                          "Steps of training (default: 200 for norm, or else 60)");
   options::addRankingOption(command, ranking);
   options::addCountOption(command, "--threads", threads, "Threads for dense products (default: 1)");
   if (const auto status = options::parse(command, argc, argv))

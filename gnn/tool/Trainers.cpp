@@ -85,7 +85,10 @@ graph::Training trainMasked(const model::Graph &graph, std::uint64_t seed, unsig
     all.push_back(pairOf(edge));
     const std::size_t hiding = random() % kMasks;
     for (std::size_t mask = 0; mask < kMasks; ++mask)
-      (mask != hiding ? shown[mask] : isObserved ? hiddenMoves[mask] : examples[mask].links).push_back(all.back());
+      (mask != hiding ? shown[mask]
+       : isObserved   ? hiddenMoves[mask]
+                      : examples[mask].links)
+          .push_back(all.back());
   }
 
   const graph::Input whole({kinds.size(), all}, features);

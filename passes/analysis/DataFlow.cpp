@@ -45,7 +45,8 @@ bool isBookkeeping(const Instruction &instruction) {
   if (intrinsic && intrinsic->getType()->isVoidTy())
     return !isa<MemIntrinsic>(intrinsic);
   // Checked arithmetic is part of its check, and still gives the value.
-  return isPartOfCheck(instruction) && !isa<WithOverflowInst, ExtractValueInst, GetElementPtrInst>(instruction);
+  return isPartOfCheck(instruction) &&
+         !isa<WithOverflowInst, ExtractValueInst, GetElementPtrInst>(instruction);
 }
 
 class Tracer {
@@ -80,7 +81,9 @@ private:
     return condition ? conditions_[*condition] : model::kNo<VertexId>;
   }
 
-  bool isReceiver(VertexId vertex) const { return signature_.hasReceiver && vertex == signature_.parameters[0]; }
+  bool isReceiver(VertexId vertex) const {
+    return signature_.hasReceiver && vertex == signature_.parameters[0];
+  }
   bool isCondition(VertexId vertex) const { return binary_search(conditions_, vertex); }
 
   unsigned placeOf(VertexId vertex) {
@@ -113,7 +116,9 @@ private:
       if (const VertexId word = scope_.wordAt(*global); isSet(word)) {
         facts.inputs.set(placeOf(word));
         words_ |= facts.inputs;
-      } else if (const VertexId vertex = global->isConstant() ? model::kNo<VertexId> : scope_.globalAt(*global); isSet(vertex)) {
+      } else if (const VertexId vertex =
+                     global->isConstant() ? model::kNo<VertexId> : scope_.globalAt(*global);
+                 isSet(vertex)) {
         add(facts, vertex);
       }
     }
@@ -124,7 +129,8 @@ private:
     const bool hasSlot = plan_.function->hasStructRetAttr();
     for (const Argument &argument : plan_.function->args())
       if (!argument.hasStructRetAttr())
-        for (const VertexId parameter : parametersAt(signature_, argument.getArgNo() - hasSlot, plan_.function->arg_size() - hasSlot))
+        for (const VertexId parameter :
+             parametersAt(signature_, argument.getArgNo() - hasSlot, plan_.function->arg_size() - hasSlot))
           add(factsOf(&argument), parameter);
       else if (isSet(signature_.result))
         factsOf(&argument).targets.set(placeOf(signature_.result));
@@ -178,7 +184,8 @@ private:
       add(facts, field);
     } else if (const auto *load = dyn_cast<LoadInst>(&instruction)) {
       facts.inputs |= allOf(load->getPointerOperand());
-      for (const unsigned place : load->getType()->isPointerTy() ? factsOf(load->getPointerOperand()).targets : Set())
+      for (const unsigned place :
+           load->getType()->isPointerTy() ? factsOf(load->getPointerOperand()).targets : Set())
         facts.targets |= memory_[place].contents.targets;
     } else if (const auto *store = dyn_cast<StoreInst>(&instruction)) {
       write(store->getPointerOperand(), factsOf(store->getValueOperand()), store->getParent());
@@ -201,7 +208,8 @@ private:
     // As in `a && b`, where `a` only chooses the way in.
     if (const auto *join = dyn_cast<PHINode>(&instruction))
       for (const BasicBlock *block : join->blocks())
-        if (const auto *branch = dyn_cast<BranchInst>(block->getTerminator()); branch && branch->isConditional() && !isPartOfCheck(*branch))
+        if (const auto *branch = dyn_cast<BranchInst>(block->getTerminator());
+            branch && branch->isConditional() && !isPartOfCheck(*branch))
           facts.inputs |= factsOf(branch->getCondition()).inputs;
   }
 
@@ -243,7 +251,8 @@ private:
       for (const VertexId parameter : parametersAt(callee, index, call.arg_size() - hasSlot)) {
         connect(allOf(argument), parameter);
         // The address of a local number is there to be written through.
-        if (const auto *local = dyn_cast<AllocaInst>(argument); local && !local->getAllocatedType()->isStructTy())
+        if (const auto *local = dyn_cast<AllocaInst>(argument);
+            local && !local->getAllocatedType()->isStructTy())
           write(local, Facts(memory_[placeOf(parameter)].contents), call.getParent());
       }
     }
@@ -266,7 +275,8 @@ private:
 
 } // namespace
 
-void addDataFlow(const Plan &plan, const Signature &signature, ArrayRef<VertexId> conditions, FlowScope &scope) {
+void addDataFlow(const Plan &plan, const Signature &signature, ArrayRef<VertexId> conditions,
+                 FlowScope &scope) {
   Tracer(plan, signature, conditions, scope).run();
 }
 

@@ -112,7 +112,8 @@ void addDecisions(const Mapping &mapping, SourceText &source, const Sides &sides
                                               .side = path.result,
                                               .line = decision.line,
                                               .text = path.values,
-                                              .parents = {last}, .condition = plan.model.outcomes[last].condition});
+                                              .parents = {last},
+                                              .condition = plan.model.outcomes[last].condition});
       decision.vectors.push_back({outcome, path.values, path.result});
     }
     // The region has the end of the decision's bits, and the intrinsic has their start.

@@ -52,13 +52,15 @@ public:
         addCalls(*function, id);
       }
     for (const model::Edge &edge : declared_.edges)
-      if (definitionOf(edge.kind == EdgeKind::HasMethod ? edge.to : edge.from) || (edge.kind == EdgeKind::Calls && definitionOf(edge.to)))
+      if (definitionOf(edge.kind == EdgeKind::HasMethod ? edge.to : edge.from) ||
+          (edge.kind == EdgeKind::Calls && definitionOf(edge.to)))
         add(edge);
     for (const model::Edge &edge : declared_.edges)
       if (edge.kind == EdgeKind::HasField && isSet(kept_[edge.to]))
         keep(edge.from);
     for (const model::Edge &edge : declared_.edges)
-      if (is_contained({EdgeKind::HasField, EdgeKind::Inherits, EdgeKind::Contains}, edge.kind) && isSet(kept_[edge.from]))
+      if (is_contained({EdgeKind::HasField, EdgeKind::Inherits, EdgeKind::Contains}, edge.kind) &&
+          isSet(kept_[edge.from]))
         add(edge);
     for (const model::Edge &edge : declared_.edges)
       if (isSet(kept_[edge.from]) && isSet(kept_[edge.to]))
@@ -77,11 +79,12 @@ private:
     for (const auto [index, condition] : enumerate(plan.conditions)) {
       const model::Outcome &outcome = plan.model.outcomes[condition.outcome];
       const bool isSwitch = outcome.site && plan.model.sites[*outcome.site].kind == model::SiteKind::Switch;
-      conditions.push_back(graph_.vertices.add({.kind = VertexKind::Condition,
-                                                .key = model::conditionKey(plan.model.key, index),
-                                                .name = isSwitch ? "switch" : outcome.text,
-                                                .file = plan.model.file,
-                                                .line = isSwitch ? plan.model.sites[*outcome.site].line : outcome.line}));
+      conditions.push_back(
+          graph_.vertices.add({.kind = VertexKind::Condition,
+                               .key = model::conditionKey(plan.model.key, index),
+                               .name = isSwitch ? "switch" : outcome.text,
+                               .file = plan.model.file,
+                               .line = isSwitch ? plan.model.sites[*outcome.site].line : outcome.line}));
       addEdge(EdgeKind::Declares, signature.method, conditions.back());
     }
     addDataFlow(plan, signature, conditions, *this);
@@ -94,7 +97,8 @@ private:
         signature.result = kept_[edge.to];
       else if (edge.kind == EdgeKind::Declares)
         signature.parameters.push_back(kept_[edge.to]);
-    signature.hasReceiver = !signature.parameters.empty() && graph_.vertices[signature.parameters[0]].name.ends_with("(this)");
+    signature.hasReceiver =
+        !signature.parameters.empty() && graph_.vertices[signature.parameters[0]].name.ends_with("(this)");
     return signature;
   }
 
@@ -118,7 +122,9 @@ private:
       return kNo<VertexId>;
     return findVariable(VertexKind::Field, [&](StringRef name) -> std::size_t {
       const auto [owner, field] = name.rsplit("::");
-      return isNumbered(address.getName(), field) ? 2 * field.size() + record->getName().contains(lastPartOf(owner)) : 0;
+      return isNumbered(address.getName(), field)
+                 ? 2 * field.size() + record->getName().contains(lastPartOf(owner))
+                 : 0;
     });
   }
 
@@ -136,12 +142,13 @@ private:
   VertexId wordAt(const GlobalVariable &global) override {
     constexpr std::size_t kLongestWord = 40;
     StringRef text;
-    if (!global.hasPrivateLinkage() || !getConstantStringInfo(&global, text) || text.empty() || text.size() > kLongestWord ||
-        text.contains(' '))
+    if (!global.hasPrivateLinkage() || !getConstantStringInfo(&global, text) || text.empty() ||
+        text.size() > kLongestWord || text.contains(' '))
       return kNo<VertexId>;
     const auto [entry, isNew] = words_.try_emplace(text);
     if (isNew)
-      entry->second = graph_.vertices.add({.kind = VertexKind::Word, .key = ("\"" + text).str(), .name = text.str()});
+      entry->second =
+          graph_.vertices.add({.kind = VertexKind::Word, .key = ("\"" + text).str(), .name = text.str()});
     return entry->second;
   }
 
@@ -156,13 +163,16 @@ private:
     }
     for (const model::Edge &edge : leaving_[current_])
       if (edge.kind == EdgeKind::Calls)
-        if (Signature callee = signatureOf(edge.to); callee.parameters.size() + call.hasStructRetAttr() == call.arg_size())
+        if (Signature callee = signatureOf(edge.to);
+            callee.parameters.size() + call.hasStructRetAttr() == call.arg_size())
           callees.push_back(std::move(callee));
     return callees;
   }
 
   bool mayWrite(VertexId variable) override {
-    return !graph_.vertices[variable].isState() || any_of(leaving_[current_], [&](const model::Edge &edge) { return kept_[edge.to] == variable && edge.writes; });
+    return !graph_.vertices[variable].isState() || any_of(leaving_[current_], [&](const model::Edge &edge) {
+      return kept_[edge.to] == variable && edge.writes;
+    });
   }
 
   void addEdge(EdgeKind kind, VertexId from, VertexId to) override {
@@ -224,7 +234,8 @@ private:
     for (const model::Edge &edge : leaving_[id])
       if (edge.kind == EdgeKind::Declares) {
         model::Vertex &part = graph_.vertices[keep(edge.to)];
-        part.key = part.kind == VertexKind::Result ? model::resultKey(vertex.key) : model::parameterKey(vertex.key, index++);
+        part.key = part.kind == VertexKind::Result ? model::resultKey(vertex.key)
+                                                   : model::parameterKey(vertex.key, index++);
         add(edge);
       }
     return kept_[id];

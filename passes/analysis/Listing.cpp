@@ -92,8 +92,7 @@ void printListing(const model::Code &code, raw_ostream &stream) {
   for (const model::Vertex &vertex : code.graph.vertices)
     out << nameOf(vertex.kind) << ' ' << vertex.name << " line " << vertex.line << '\n';
   for (const model::Edge &edge : code.graph.edges)
-    out << "edge " << code.graph.vertices[edge.from].name << ' '
-        << verbOf(edge) << ' '
+    out << "edge " << code.graph.vertices[edge.from].name << ' ' << verbOf(edge) << ' '
         << code.graph.vertices[edge.to].name << '\n';
 }
 

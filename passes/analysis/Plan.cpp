@@ -391,8 +391,8 @@ private:
     }
     for (const BasicBlock &block : *mapping_.function)
       if (any_of(block, [](const Instruction &instruction) {
-            return isa<StoreInst, ReturnInst, CallBase>(instruction) && !isa<InstrProfInstBase>(instruction) &&
-                   !isPartOfCheck(instruction);
+            return isa<StoreInst, ReturnInst, CallBase>(instruction) &&
+                   !isa<InstrProfInstBase>(instruction) && !isPartOfCheck(instruction);
           }))
         plan_.controllers[&block] = flow_.controllersOf(&block, labels_);
   }

@@ -1,7 +1,7 @@
 #include "passes/ast/Subject.h"
 
-#include <clang/AST/Attr.h>
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/CXXInheritance.h>
 #include <clang/AST/DeclFriend.h>
 #include <clang/AST/DeclTemplate.h>
@@ -380,13 +380,15 @@ std::optional<std::vector<PureMethod>> Subject::pureMethods(TypeId type) {
   // A visitor or a listener often has defaults that do nothing, and is there to be derived from all the same.
   const auto isInterface = [](const CXXRecordDecl &candidate) {
     return candidate.field_empty() && candidate.getNumBases() == 0 &&
-           llvm::any_of(candidate.methods(), [](const CXXMethodDecl *method) { return method->isVirtual() && !isa<CXXDestructorDecl>(method); });
+           llvm::any_of(candidate.methods(), [](const CXXMethodDecl *method) {
+             return method->isVirtual() && !isa<CXXDestructorDecl>(method);
+           });
   };
   const auto isOpenToHeirs = [](const CXXMethodDecl *method) {
     return !method->isDeleted() && method->getAccess() != AS_private;
   };
-  if (!record || !record->hasDefinition() || !speller_.isSubjects(*record) || record->isEffectivelyFinal() || !(record->isAbstract() || isInterface(*record)) ||
-      !isOpenToHeirs(record->getDestructor()) ||
+  if (!record || !record->hasDefinition() || !speller_.isSubjects(*record) || record->isEffectivelyFinal() ||
+      !(record->isAbstract() || isInterface(*record)) || !isOpenToHeirs(record->getDestructor()) ||
       llvm::none_of(record->ctors(), [&](const CXXConstructorDecl *constructor) {
         return constructor->isDefaultConstructor() && isOpenToHeirs(constructor);
       }))
@@ -398,7 +400,8 @@ std::optional<std::vector<PureMethod>> Subject::pureMethods(TypeId type) {
   for (const auto &[method, byObject] : overriders)
     for (const auto &[object, finals] : byObject)
       if (const CXXMethodDecl *last = finals.front().Method;
-          (last->isPureVirtual() || (!record->isAbstract() && !last->hasAttr<FinalAttr>())) && !isa<CXXDestructorDecl>(last))
+          (last->isPureVirtual() || (!record->isAbstract() && !last->hasAttr<FinalAttr>())) &&
+          !isa<CXXDestructorDecl>(last))
         pure.insert(last);
 
   std::vector<PureMethod> methods;

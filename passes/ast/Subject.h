@@ -57,8 +57,8 @@ public:
   std::vector<Member> members(model::TypeId record);
   /// Whether braces around a value for each of its members build it.
   bool isSimpleAggregate(model::TypeId record);
-  /// Of a class with no data and no base, that is not abstract: all its virtual methods. Missing if a test cannot
-  /// derive a concrete class from the type, or has no need to.
+  /// Of a class with no data and no base, that is not abstract: all its virtual methods. Missing if a test
+  /// cannot derive a concrete class from the type, or has no need to.
   std::optional<std::vector<PureMethod>> pureMethods(model::TypeId type);
 
 private:

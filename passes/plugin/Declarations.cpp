@@ -178,7 +178,8 @@ private:
       signature.push_back(graph_.vertices.add(std::move(vertex)));
       addEdge(EdgeKind::Declares, method, signature.back());
     };
-    if (const auto *member = dyn_cast<CXXMethodDecl>(&function); member && member->isImplicitObjectMemberFunction())
+    if (const auto *member = dyn_cast<CXXMethodDecl>(&function);
+        member && member->isImplicitObjectMemberFunction())
       add(VertexKind::Parameter, "this");
     for (const ParmVarDecl *parameter : function.parameters())
       add(VertexKind::Parameter, parameter->getIdentifier() ? parameter->getName() : "_");

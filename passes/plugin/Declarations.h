@@ -9,8 +9,9 @@ class CodeGenerator;
 
 namespace allele::plugin {
 
-/// Leaves analysis::kDeclarationsMetadata in the generator's module: the subject's classes, functions, parameters,
-/// fields and globals, which function touches which variable, and virtual calls by name. In the IR, bit-fields and members of unions cannot be told apart. It must run before the generator.
+/// Leaves analysis::kDeclarationsMetadata in the generator's module: the subject's classes, functions,
+/// parameters, fields and globals, which function touches which variable, and virtual calls by name. In the
+/// IR, bit-fields and members of unions cannot be told apart. It must run before the generator.
 std::unique_ptr<clang::ASTConsumer> createDeclarationConsumer(clang::CodeGenerator &generator);
 
 } // namespace allele::plugin

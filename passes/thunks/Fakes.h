@@ -7,7 +7,8 @@
 
 namespace allele::thunks {
 
-/// Derives a scripted class from an abstract one or an interface, and gives its constructor. Missing for any other type.
+/// Derives a scripted class from an abstract one or an interface, and gives its constructor. Missing for any
+/// other type.
 std::optional<model::Callable> addSubclass(Draft &draft, model::TypeId base);
 void addStub(Draft &draft, const ast::Undefined &function);
 

@@ -66,8 +66,8 @@ private:
   }
 
   bool wantsTraining() {
-    return trainingsLeft_ != 0 && runner_.totalCost() >= nextTraining_ && runner_.totalCost() - lastGain() > kPlateau &&
-           !search_.judge().frontier().isSettled();
+    return trainingsLeft_ != 0 && runner_.totalCost() >= nextTraining_ &&
+           runner_.totalCost() - lastGain() > kPlateau && !search_.judge().frontier().isSettled();
   }
 
   void report(bool isLast) {

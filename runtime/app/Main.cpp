@@ -28,7 +28,8 @@ contracts::RuleFile readRules(const model::Program &program, const options::Opti
 search::Settings searchSettingsOf(const options::Options &options) {
   search::Settings settings{.criteria = {.mcdc = options.wants(options::Criterion::Mcdc),
                                          .faults = options.wants(options::Criterion::Fault)},
-                            .algorithm = options.algorithm, .ranking = options.ranking};
+                            .algorithm = options.algorithm,
+                            .ranking = options.ranking};
   for (const std::filesystem::path &path : options.seeds)
     readSeeds(path, settings);
   return settings;

@@ -36,7 +36,8 @@ void Ranker::train(const std::vector<model::Edge> &observations) try {
   bare.edges.insert(bare.edges.end(), observations.begin(), observations.end());
   const std::filesystem::path file = folder_.emplace().path() / "graph.json";
   os::writeFile(file, toJson(bare));
-  process_ = os::Process::start({.arguments = {findRanker(), file, "--ranking", nameOf(method_), "--seed", std::to_string(seed_)}});
+  process_ = os::Process::start(
+      {.arguments = {findRanker(), file, "--ranking", nameOf(method_), "--seed", std::to_string(seed_)}});
 } catch (const std::exception &error) {
   giveUp(error);
 }
@@ -55,8 +56,9 @@ std::optional<graph::Matrix> Ranker::collect(std::chrono::duration<double> patie
 }
 
 void Ranker::giveUp(const std::exception &error) {
-  std::cerr << "allele: warning: going on " << (method_ == options::Ranking::Norm ? "with no ranking" : "with the slice alone")
-            << ": " << error.what() << '\n';
+  std::cerr << "allele: warning: going on "
+            << (method_ == options::Ranking::Norm ? "with no ranking" : "with the slice alone") << ": "
+            << error.what() << '\n';
   hasFailed_ = true;
   process_.reset();
 }

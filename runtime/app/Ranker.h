@@ -14,7 +14,8 @@ namespace allele::app {
 
 class Ranker {
 public:
-  Ranker(const model::Graph &graph, options::Ranking method, std::uint64_t seed) : graph_(graph), method_(method), seed_(seed) {}
+  Ranker(const model::Graph &graph, options::Ranking method, std::uint64_t seed)
+      : graph_(graph), method_(method), seed_(seed) {}
 
   /// Starts a training, unless one is under way. If the ranker is missing or fails, says so once, and trains
   /// no more.

@@ -145,7 +145,8 @@ bool Evaluator::evaluateOperands(NodeId id) {
   for (const NodeId operand : operands) {
     if (!isSet(operand))
       continue;
-    if (const Node &node = (*test_)[operand]; node.kind == NodeKind::Scalar && values_[operand].state == State::Waiting) {
+    if (const Node &node = (*test_)[operand];
+        node.kind == NodeKind::Scalar && values_[operand].state == State::Waiting) {
       evaluateScalar(operand, node);
       continue;
     }

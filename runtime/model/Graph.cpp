@@ -18,8 +18,11 @@ using Json = nlohmann::ordered_json;
 constexpr int kVersion = 1;
 
 // Each list is in the order of its enumeration.
-constexpr std::array<std::string_view, 8> kVertexKinds = {"class", "method", "field", "global", "parameter", "result", "condition", "word"};
-constexpr std::array<std::string_view, 10> kEdgeKinds = {"HAS_METHOD", "HAS_FIELD", "CALLS", "ACCESSES", "DECLARES", "FLOWS", "CONTROLS", "INHERITS", "CONTAINS", "OBSERVED"};
+constexpr std::array<std::string_view, 8> kVertexKinds = {"class",     "method", "field",     "global",
+                                                          "parameter", "result", "condition", "word"};
+constexpr std::array<std::string_view, 10> kEdgeKinds = {"HAS_METHOD", "HAS_FIELD", "CALLS",    "ACCESSES",
+                                                         "DECLARES",   "FLOWS",     "CONTROLS", "INHERITS",
+                                                         "CONTAINS",   "OBSERVED"};
 
 template <class Kind>
 Kind kindOf(const Json &object, std::span<const std::string_view> names) {
@@ -55,7 +58,8 @@ Graph read(const Json &document) {
   }
   for (const Json &edge : listOf(document, "edges"))
     graph.edges.push_back({kindOf<EdgeKind>(edge, kEdgeKinds), endOf(edge.at("from"), graph),
-                           endOf(edge.at("to"), graph), edge.value("writes", false), edge.value("tries", 0U), edge.value("moves", 0U)});
+                           endOf(edge.at("to"), graph), edge.value("writes", false), edge.value("tries", 0U),
+                           edge.value("moves", 0U)});
   return graph;
 }
 
@@ -123,7 +127,8 @@ std::string toJson(const Graph &graph) {
              {"key", vertex.key},
              {"name", vertex.name},
              {"file", vertex.file},
-             {"line", vertex.line}, {"lever", vertex.isLever}});
+             {"line", vertex.line},
+             {"lever", vertex.isLever}});
   }
   text += "\n],\"edges\":[";
   for (const Edge &edge : graph.edges) {

@@ -18,7 +18,8 @@ namespace {
 // Each list is in the order of its enumeration.
 using Names = std::span<const std::string_view>;
 constexpr std::array<std::string_view, 3> kAlgorithms = {"dynamosa", "ga", "random"};
-constexpr std::array<std::string_view, 6> kRankings = {"causal", "untrained", "norm", "pagerank", "slice", "uniform"};
+constexpr std::array<std::string_view, 6> kRankings = {"causal",   "untrained", "norm",
+                                                       "pagerank", "slice",     "uniform"};
 constexpr std::array<std::string_view, 3> kCriteria = {"branch", "mcdc", "fault"};
 
 constexpr double kLeastSeconds = 0.001;

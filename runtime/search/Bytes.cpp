@@ -65,8 +65,10 @@ void Bytes::drawText(std::string &bytes, model::CallableId callable) {
 
 /// A dialogue takes an answer a line, and a data file a record a line.
 void Bytes::drawLines(std::string &bytes, const Constants &constants) {
-  const std::string *format = constants.formats.empty() || random_.oneIn(2) ? nullptr : &random_.pick(constants.formats);
-  for (std::size_t lines = 1 + (random_.oneIn(2) ? random_.below(16) : random_.below(2)); lines > 0; --lines) {
+  const std::string *format =
+      constants.formats.empty() || random_.oneIn(2) ? nullptr : &random_.pick(constants.formats);
+  for (std::size_t lines = 1 + (random_.oneIn(2) ? random_.below(16) : random_.below(2)); lines > 0;
+       --lines) {
     if (format)
       appendScanned(bytes, random_.oneIn(4) ? random_.pick(constants.formats) : *format, constants, random_);
     else if (random_.oneIn(8))
@@ -92,7 +94,6 @@ char Bytes::drawByte(const Constants &constants) {
 
 /// The end is where a parser that has accepted everything so far wants more.
 std::size_t Bytes::drawPosition(const std::string &bytes) {
-  if (tried('h')) return random_.chaotic(bytes.size() + 1); // TRY
   return random_.oneIn(4) ? bytes.size() : random_.below(bytes.size() + 1);
 }
 
@@ -187,7 +188,8 @@ void Bytes::changeInteger(std::string &bytes, const Constants &constants) {
 
 void Bytes::changeDecimal(std::string &bytes, const Constants &constants) {
   double old = 0;
-  const std::string_view numeral = findNumeral(bytes, bytes.find_last_not_of(".0123456789", random_.below(bytes.size())) + 1, old);
+  const std::string_view numeral =
+      findNumeral(bytes, bytes.find_last_not_of(".0123456789", random_.below(bytes.size())) + 1, old);
   const bool isReplaced = !numeral.empty() && !random_.oneIn(4);
   part_.clear();
   if (random_.oneIn(2)) {
@@ -198,7 +200,8 @@ void Bytes::changeDecimal(std::string &bytes, const Constants &constants) {
     std::array<char, 24> text{};
     part_.assign(text.data(), std::to_chars(text.begin(), text.end(), value, random_.oneIn(4) ? 16 : 10).ptr);
   }
-  bytes.replace(isReplaced ? numeral.data() - bytes.data() : drawPosition(bytes), isReplaced ? numeral.size() : 0, part_);
+  bytes.replace(isReplaced ? numeral.data() - bytes.data() : drawPosition(bytes),
+                isReplaced ? numeral.size() : 0, part_);
 }
 
 void Bytes::mutateElements(std::string &bytes, const model::Type &element, const Constants &constants) {

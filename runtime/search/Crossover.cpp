@@ -105,7 +105,9 @@ bool Crossover::splice(Test &test, const Test &mate) {
   if (!canJoin(test, mate))
     return false;
   const double point = random_.fraction();
-  const auto shareOf = [&](const Test &either) { return static_cast<std::size_t>(point * static_cast<double>(either.steps.size())); };
+  const auto shareOf = [&](const Test &either) {
+    return static_cast<std::size_t>(point * static_cast<double>(either.steps.size()));
+  };
   const std::size_t kept = shareOf(test);
   const std::size_t ownSteps = test.steps.size();
   append(test, mate);

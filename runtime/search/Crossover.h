@@ -1,5 +1,5 @@
-// The operators that take two tests. Each takes a copy of the parent and a normalised mate, and says whether it
-// changed the copy. They add nodes that the parent's Anatomy knows nothing of.
+// The operators that take two tests. Each takes a copy of the parent and a normalised mate, and says whether
+// it changed the copy. They add nodes that the parent's Anatomy knows nothing of.
 #pragma once
 
 #include "runtime/search/Anatomy.h"
@@ -9,7 +9,8 @@ namespace allele::search {
 
 class Crossover {
 public:
-  Crossover(const model::Program &program, const contracts::Contracts &contracts, const Generator &generator, Random &random)
+  Crossover(const model::Program &program, const contracts::Contracts &contracts, const Generator &generator,
+            Random &random)
       : program_(program), contracts_(contracts), generator_(generator), random_(random) {}
 
   /// Adds the mate's calls, and often points them at the test's own objects.

@@ -38,6 +38,10 @@ struct Objective {
   model::CounterId beside = model::kNo<model::CounterId>;
   bool isFresh = false; // `closest` has improved since it was last worked on
   std::uint64_t effort = 0;
+
+  model::FunctionId functionIn(const model::Program &program) const {
+    return model::isSet(site) ? program.sites[site].function : program.goals[goal].function;
+  }
 };
 
 struct Criteria {

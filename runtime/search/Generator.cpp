@@ -378,7 +378,8 @@ NodeId Generator::makeObject(const Want &want) {
   // Sharing the nodes of a linked structure would make cycles and tangles that no caller has.
   const bool isFillable = catalog_.isFillable(want.type) && isInSight(want.type);
   const bool mayReuse = !want.mustBeFresh && (want.slot || !isFillable);
-  if (mayReuse && (depth_ > kComfortableDepth || insistsOnReuse() || random_.percent(80))) {
+  if (mayReuse && (depth_ > kComfortableDepth || insistsOnReuse() ||
+                   random_.percent(reuse_ == Reuse::Seldom ? 15 : 80))) {
     const auto isTaken = [&](NodeId id) { return std::ranges::count(operandStack_, id) != 0; };
     const bool mayAlias = random_.oneIn(12);
     const NodeId existing =
@@ -468,9 +469,11 @@ NodeId Generator::produce(const Want &want) {
   if (producers.empty())
     return kFailed;
   const Producer *producer =
-      (insistsOnReuse() || random_.percent(60)) && !want.mustBeFresh ? findRouteFromTest(want, kMostHops) : nullptr;
+      (insistsOnReuse() || (reuse_ != Reuse::Seldom && random_.percent(60))) && !want.mustBeFresh
+          ? findRouteFromTest(want, kMostHops)
+          : nullptr;
   // Getters far outnumber constructors, and each needs an object of its own first.
-  if (!producer && (depth_ >= kComfortableDepth || random_.oneIn(2))) {
+  if (!producer && (depth_ >= kComfortableDepth || !random_.oneIn(reuse_ == Reuse::Seldom ? 8 : 2))) {
     const auto deeper = std::ranges::partition_point(
         producers, [&](const Producer &other) { return other.depth <= producers.front().depth; });
     producer = &producers[random_.below(deeper - producers.begin())];

@@ -13,7 +13,7 @@ public:
             Seeds &seeds, Random &random);
 
   /// How keen it is on the objects that the test has, and on their parts, as against new ones.
-  enum class Reuse : std::uint8_t { Often, Always };
+  enum class Reuse : std::uint8_t { Seldom, Often, Always };
 
   /// Starts adding to `test`. Of the nodes that it has now, only those before `limit` are reused.
   void begin(sequence::Test &test, std::size_t limit, Reuse reuse = Reuse::Often);

@@ -39,7 +39,8 @@ const std::vector<graph::Scored> &Guidance::leversOf(VertexId variable) {
   return entry->second;
 }
 
-void Guidance::aimAt(VertexId goal, const sequence::Comparison *comparison, std::span<const std::int64_t> openCases) {
+void Guidance::aimAt(VertexId goal, const sequence::Comparison *comparison,
+                     std::span<const std::int64_t> openCases) {
   goal_ = goal;
   comparison_ = comparison;
   openCases_ = openCases;
@@ -50,7 +51,8 @@ void Guidance::aimAt(VertexId goal, const sequence::Comparison *comparison, std:
   Ranks &ranks = byGoal_[goal];
   constexpr float kWordSlots = 24;
   for (const graph::Scored &word : ranks.aims == 0 ? ranking_.wordsOf(goal) : std::vector<graph::Scored>())
-    ranks.words.insert(ranks.words.end(), 1 + static_cast<std::size_t>(kWordSlots * word.score), program_.graph.vertices[word.vertex].name);
+    ranks.words.insert(ranks.words.end(), 1 + static_cast<std::size_t>(kWordSlots * word.score),
+                       program_.graph.vertices[word.vertex].name);
   words_ = ranks.words;
   if (std::has_single_bit(++ranks.aims) || ranks.aims % kAimsBetweenRankings == 0)
     ranks.causes = ranking_.causesOf(goal);
@@ -62,7 +64,7 @@ void Guidance::forgetRanks() {
 }
 
 bool Guidance::steer(sequence::Test &test) {
-  constexpr int kAttempts = 4;
+  constexpr int kAttempts = 6;
   for (int attempt = 0; attempt < kAttempts && isAimed(); ++attempt) {
     steered_ = draw(*causes_, random_);
     const std::vector<graph::Scored> &setters = leversOf(steered_);
@@ -88,8 +90,11 @@ NodeId Guidance::findHolder(const sequence::Test &test, const Lever &lever) {
 }
 
 bool Guidance::pull(sequence::Test &test, const Lever &lever) {
-  const NodeId holder = lever.operand ? findHolder(test, lever) : kNo<NodeId>;
-  if (isSet(holder) && (!isSet(lever.callable) || !random_.oneIn(5))) {
+  const NodeId holder = findHolder(test, lever);
+  // A call that the test makes already has mostly done what it can.
+  if (isSet(holder) && !lever.operand && !random_.oneIn(4))
+    return false;
+  if (isSet(holder) && lever.operand && (!isSet(lever.callable) || !random_.oneIn(5))) {
     if (!mutator_.changeOperand(test, holder, *lever.operand))
       return false;
     if (random_.oneIn(8))
@@ -118,12 +123,14 @@ bool Guidance::giveOperand(sequence::Test &test, NodeId value) {
     return true;
   }
   const bool isReal = comparison_->kind == ComparisonKind::Floating;
-  if (test[value].kind != NodeKind::Scalar || test[value].isLength || isReal != (type.kind == TypeKind::Floating))
+  if (test[value].kind != NodeKind::Scalar || test[value].isLength ||
+      isReal != (type.kind == TypeKind::Floating))
     return false;
   const std::uint64_t bits = isLeft ? comparison_->lhs[0] : comparison_->rhs[0];
   const int step = random_.oneIn(2) ? 0 : random_.oneIn(2) ? 1 : -1;
   if (isReal)
-    test[value].bits = fromOrdinal(type, ordinalOf(type, sequence::fromReal(type, std::bit_cast<double>(bits))) + step);
+    test[value].bits =
+        fromOrdinal(type, ordinalOf(type, sequence::fromReal(type, std::bit_cast<double>(bits))) + step);
   else if (comparison_->kind != ComparisonKind::Switch)
     test[value].bits = fitInteger(type, sequence::Integer{static_cast<std::int64_t>(bits)} + step);
   else if (!openCases_.empty())

@@ -16,7 +16,8 @@ public:
 
   /// `goal` may be unset. `comparison` is how the mutator's parent last evaluated it, if it did; it must stay
   /// valid until the next aim.
-  void aimAt(model::VertexId goal, const sequence::Comparison *comparison, std::span<const std::int64_t> openCases);
+  void aimAt(model::VertexId goal, const sequence::Comparison *comparison,
+             std::span<const std::int64_t> openCases);
   /// For Seeds::setAim; valid until the next aim.
   std::span<const std::string_view> words() const { return words_; }
   bool isAimed() const { return causes_ && !causes_->empty(); }

@@ -59,9 +59,11 @@ std::uint64_t Judge::attempt(Test &test, model::SiteId site) {
 Fitness Judge::measure(Test &test, const Objective *objective) {
   contracts_.enforce(test);
   const Execution &execution = runner_.run(test);
-  const std::uint32_t level = objective && isSet(objective->goal) ? approachLevelOf(program_, execution, objective->goal) : 0;
+  const std::uint32_t level =
+      objective && isSet(objective->goal) ? approachLevelOf(program_, execution, objective->goal) : 0;
   const bool hasPassed = execution.verdict == Verdict::Passed;
-  const std::uint64_t distance = weigh(test, execution, objective ? objective->site : model::kNo<model::SiteId>);
+  const std::uint64_t distance =
+      weigh(test, execution, objective ? objective->site : model::kNo<model::SiteId>);
   return hasPassed ? Fitness{level, distance} : Fitness{};
 }
 
@@ -94,9 +96,10 @@ std::uint64_t Judge::weigh(const Test &test, const Execution &execution, model::
   const auto reached = isSet(site)
                            ? std::ranges::find(execution.distances, site, &sequence::SiteDistance::site)
                            : execution.distances.end();
-  const std::uint64_t distance = reached != execution.distances.end() ? reached->distance : frontier_.isBesideFocus(execution) ? Fitness::kFlat : kUnreached;
+  const std::uint64_t distance = reached != execution.distances.end() ? reached->distance
+                                 : frontier_.isBesideFocus(execution) ? Fitness::kFlat
+                                                                      : kUnreached;
   frontier_.offer(test, execution);
-  if (tried('r') && runner_.executions() % 64 == 0) population_.sample(execution.counters); // TRY
   if (population_.isNovel(execution.counters, execution.cost)) [[unlikely]]
     discover(test, execution);
   return distance;
@@ -104,7 +107,7 @@ std::uint64_t Judge::weigh(const Test &test, const Execution &execution, model::
 
 /// Code that only leads into endless loops gets ever fewer chances.
 bool Judge::deservesMoreTime(const Execution &execution) {
-  if (execution.cost < costLimit_ || tried('m'))
+  if (execution.cost < costLimit_)
     return false;
   bool deserves = false;
   for (const model::CounterId counter : timesCutShort_.ids())
@@ -164,7 +167,6 @@ void Judge::discover(const Test &found, const Execution &execution) {
       seeds_.addToken(comparison.rhsBytes());
   population_.add(test, traced.counters, traced.cost);
   discoveries_ += reachesNewCounter;
-  if (tried('o') && reachesNewCounter) for (std::size_t i = 1; i < test.steps.size(); ++i) { auto &t = seeds_.trails[test[test.steps[i - 1]].callable]; if (t.size() >= 24) t.erase(t.begin()); t.push_back(test[test.steps[i]].callable); } // TRY
 
   if (reachesNewCounter)
     harvest(test);

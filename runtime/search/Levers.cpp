@@ -19,7 +19,8 @@ public:
   explicit Variables(const model::Graph &graph) : graph_(graph) {
     for (const VertexId id : graph.vertices.ids())
       if (const std::string_view name = graph.vertices[id].name; graph.vertices[id].isState())
-        byName_[graph.vertices[id].kind == VertexKind::Field ? name.substr(name.rfind(':') + 1) : name].push_back(id);
+        byName_[graph.vertices[id].kind == VertexKind::Field ? name.substr(name.rfind(':') + 1) : name]
+            .push_back(id);
   }
 
   VertexId field(const model::Type &owner, std::string_view name) {
@@ -27,7 +28,8 @@ public:
       if (vertex.kind != VertexKind::Field)
         return 0;
       const std::string_view scope = std::string_view(vertex.name).substr(0, vertex.name.rfind("::"));
-      return (vertex.file == owner.definedIn) + (owner.key.find(scope) != std::string::npos ? 2 * scope.size() : 0);
+      return (vertex.file == owner.definedIn) +
+             (owner.key.find(scope) != std::string::npos ? 2 * scope.size() : 0);
     });
   }
 
@@ -41,7 +43,8 @@ private:
   template <class Rating>
   VertexId best(std::string_view name, Rating rate) {
     const std::vector<VertexId> &named = byName_[name];
-    const auto found = std::ranges::max_element(named, {}, [&](VertexId id) { return rate(graph_.vertices[id]); });
+    const auto found =
+        std::ranges::max_element(named, {}, [&](VertexId id) { return rate(graph_.vertices[id]); });
     return found == named.end() || rate(graph_.vertices[*found]) == 0 ? kNo<VertexId> : *found;
   }
 
@@ -73,13 +76,16 @@ Levers::Levers(const model::Program &program, const Catalog &catalog) : program_
       addFunction(id, parameters[program.functions[callable.function].vertex]);
     else if (callable.kind == CallableKind::GlobalSetter)
       add(variables.global(callable), {.callable = id, .operand = 0});
-    for (std::uint32_t index = 1; callable.kind == CallableKind::FieldSetter && index < callable.parameters.size(); ++index)
-      add(variables.field(program.types[callable.parameters[0].type], index == 1 ? callable.name : callable.parameters[index].name),
+    for (std::uint32_t index = 1;
+         callable.kind == CallableKind::FieldSetter && index < callable.parameters.size(); ++index)
+      add(variables.field(program.types[callable.parameters[0].type],
+                          index == 1 ? callable.name : callable.parameters[index].name),
           {.callable = id, .operand = index});
   }
   for (const model::TypeId id : program.types.ids())
     for (std::uint32_t index = 0; catalog.isFillable(id) && index < program.types[id].fields.size(); ++index)
-      add(variables.field(program.types[id], program.types[id].fields[index].name), {.record = id, .operand = index});
+      add(variables.field(program.types[id], program.types[id].fields[index].name),
+          {.record = id, .operand = index});
 }
 
 void Levers::addFunction(CallableId id, std::span<const VertexId> parameters) {
@@ -91,10 +97,12 @@ void Levers::addFunction(CallableId id, std::span<const VertexId> parameters) {
   add(program_.functions[callable.function].vertex, {.callable = id});
   // A macro may pass more than it takes, and then only the names tell which is which.
   const bool isInOrder = parameters.size() == callable.parameters.size() + isConstructor;
-  for (std::uint32_t index = callable.kind == CallableKind::Method; index < callable.parameters.size(); ++index)
+  for (std::uint32_t index = callable.kind == CallableKind::Method; index < callable.parameters.size();
+       ++index)
     for (std::size_t place = 0; place < parameters.size(); ++place)
       if (isInOrder ? place == index + isConstructor
-                    : program_.graph.vertices[parameters[place]].name.ends_with('(' + callable.parameters[index].name + ')'))
+                    : program_.graph.vertices[parameters[place]].name.ends_with(
+                          '(' + callable.parameters[index].name + ')'))
         add(parameters[place], {.callable = id, .operand = index});
 }
 

@@ -1,6 +1,5 @@
 #include "runtime/search/Mutator.h"
 
-#include "runtime/search/Numbers.h"
 #include "runtime/sequence/Editing.h"
 
 #include <bit>
@@ -12,7 +11,6 @@ using model::CallableId;
 using model::indexOf;
 using model::isSet;
 using model::kNo;
-using model::TypeKind;
 using sequence::Node;
 using sequence::NodeId;
 using sequence::NodeKind;
@@ -26,8 +24,9 @@ bool isFull(const Test &test) {
 
 Mutator::Mutator(const model::Program &program, const contracts::Contracts &contracts, const Catalog &catalog,
                  Seeds &seeds, Random &random)
-    : program_(program), contracts_(contracts), catalog_(catalog), seeds_(seeds), random_(random),
-      generator_(program, contracts, catalog, seeds, random), bytes_(seeds, random) {}
+    : program_(program), contracts_(contracts), catalog_(catalog), random_(random),
+      generator_(program, contracts, catalog, seeds, random),
+      values_(program, contracts, anatomy_, seeds, random) {}
 
 void Mutator::setParent(const Test &parent, const Surroundings &surroundings,
                         std::span<const CallableId> favoured) {
@@ -58,7 +57,7 @@ bool Mutator::mutate(Test &test, Operator mutation) {
   case Operator::SwapOperands:
     return swapOperands(test);
   case Operator::ShrinkNumbers:
-    return shrinkNumbers(test);
+    return values_.shrinkNumbers(test);
   default:
     return mutateValue(test);
   }
@@ -83,10 +82,7 @@ bool Mutator::mutateValue(Test &test) {
 
 bool Mutator::mutateValue(Test &test, NodeId id) {
   noteChange(test, anatomy_.placeOf(id).holder, anatomy_.placeOf(id).index);
-  test[id].isPromising = true;
-  if (anatomy_.placeOf(id).counts && (test[id].kind == NodeKind::Scalar || test[id].size != 0))
-    return mutateLength(test, id);
-  return test[id].kind == NodeKind::Scalar ? mutateScalar(test, id) : mutateBuffer(test, id);
+  return values_.mutate(test, id);
 }
 
 void Mutator::noteChange(const Test &test, NodeId holder, std::uint32_t index) {
@@ -111,78 +107,6 @@ bool Mutator::changeOperand(Test &test, NodeId holder, std::uint32_t index) {
   if (hasParts && !random_.oneIn(node.kind == NodeKind::Call ? 2 : 8))
     return changeOperand(test, operand, random_.below(node.size));
   return replaceOperand(test, holder, index);
-}
-
-bool Mutator::mutateScalar(Test &test, NodeId id) {
-  const Node before = test[id];
-  Node &other = test[random_.pick(anatomy_.values())];
-  const bool isAlike = other.kind == NodeKind::Scalar && other.type == before.type && !other.isLength;
-  if (isAlike && other.bits != before.bits && random_.oneIn(4)) {
-    test[id].bits = other.bits;
-    if (random_.oneIn(2))
-      other.bits = before.bits;
-    return true;
-  }
-  const sequence::Bits bits =
-      search::mutateScalar(program_.types[before.type], before.bits,
-                           seeds_.constantsNear(anatomy_.placeOf(id).callable, random_), random_);
-  test[id].bits = bits;
-  // Values are often equal for a reason: keep them so.
-  if (before.bits > 1 && random_.oneIn(3))
-    for (const NodeId twin : anatomy_.values())
-      if (test[twin].kind == NodeKind::Scalar && test[twin].type == before.type &&
-          test[twin].bits == before.bits)
-        test[twin].bits = bits;
-  return true;
-}
-
-/// Usually resizes the array, which the length then follows; sometimes lets the two differ.
-bool Mutator::mutateLength(Test &test, NodeId id) {
-  const model::Type &type = program_.types[test[id].type];
-  const NodeId array = anatomy_.arrayCountedBy(test, id);
-  const sequence::Bits bits =
-      search::mutateScalar(type, sequence::scalarAt(program_, test, id),
-                           seeds_.constantsNear(anatomy_.placeOf(id).callable, random_), random_);
-  const bool resizes = isSet(array) && test[array].kind == NodeKind::Buffer &&
-                       bits <= (random_.oneIn(8) ? contracts::kMostElements : 512) && !random_.oneIn(3);
-  if (resizes)
-    sequence::resizeArray(program_, test, array, bits);
-  sequence::setScalarAt(program_, test, id, 0, bits);
-  test[id].isLength = resizes;
-  return true;
-}
-
-bool Mutator::mutateBuffer(Test &test, NodeId id) {
-  const Anatomy::Place &place = anatomy_.placeOf(id);
-  const model::Type &element = program_.types[test[id].type];
-  const std::size_t before = test[id].size;
-  scratch_ = test.bytes(id);
-  const bool wasEqual = before != 0 && random_.oneIn(8);
-  bytes_.mutate(scratch_, element, place.callable);
-
-  const Node &holder = test[place.holder];
-  if (holder.kind != NodeKind::Container) {
-    const sequence::Referent referent = sequence::referentOf(program_, holder, place.index);
-    const model::Type &stored = program_.types[referent.type];
-    const std::span<const contracts::OperandRules> rules = contracts_.of(holder);
-    const bool mayResize =
-        element.isCharacter || sequence::strideOf(element) == 1 ||
-        (!rules.empty() && (rules[place.index].hasExtent() || rules[place.index].indexedBy));
-    if (!referent.isPointer && stored.count != 0)
-      scratch_.resize(
-          std::min<std::size_t>(scratch_.size(), stored.size - (element.isCharacter ? element.size : 0)));
-    else if (referent.isPointer && !mayResize)
-      scratch_.resize(before);
-  }
-  // Strings are often equal for a reason: keep them so.
-  for (const NodeId twin : wasEqual ? std::span(anatomy_.values()) : std::span<const NodeId>())
-    if (twin != id && test[twin].kind == NodeKind::Buffer && test[twin].type == test[id].type &&
-        element.isCharacter && test[anatomy_.placeOf(twin).holder].kind == holder.kind &&
-        holder.kind != NodeKind::Aggregate && holder.kind != NodeKind::List &&
-        test.bytes(twin) == test.bytes(id))
-      test.setBytes(twin, scratch_);
-  test.setBytes(id, scratch_);
-  return true;
 }
 
 std::size_t Mutator::drawPosition(const Test &test) {
@@ -232,7 +156,8 @@ std::size_t Mutator::pickUser(const Test &test, CallableId callable) {
     return position;
   const sequence::Referent wanted = sequence::referentOf(program_, parameters[0]);
   for (std::size_t step = test.steps.size(); step-- > 0;)
-    if (std::ranges::any_of(test.operands(test.steps[step]), [&](NodeId id) { return generator_.provides(test, id, wanted); })) {
+    if (std::ranges::any_of(test.operands(test.steps[step]),
+                            [&](NodeId id) { return generator_.provides(test, id, wanted); })) {
       position = step;
       if (!random_.oneIn(3))
         break;
@@ -240,12 +165,13 @@ std::size_t Mutator::pickUser(const Test &test, CallableId callable) {
   return position;
 }
 
-NodeId Mutator::addStep(Test &test, CallableId callable, std::size_t position, Generator::Reuse reuse, NodeId given,
-                        std::size_t givenIndex) {
+NodeId Mutator::addStep(Test &test, CallableId callable, std::size_t position, Generator::Reuse reuse,
+                        NodeId given, std::size_t givenIndex) {
   if (!isSet(callable) || !catalog_.isUsable(callable) || isFull(test))
     return kNo<NodeId>;
   const model::UnitId home = test.home;
-  generator_.begin(test, position < test.steps.size() ? indexOf(test.steps[position]) : test.nodes.size(), reuse);
+  generator_.begin(test, position < test.steps.size() ? indexOf(test.steps[position]) : test.nodes.size(),
+                   reuse);
   const NodeId call = generator_.makeCall(callable, given, givenIndex);
   if (!isSet(call)) {
     test.home = home;
@@ -264,14 +190,17 @@ void Mutator::changePart(Test &test, NodeId call) {
   const model::Callable &callable = program_.callables[test[call].callable];
   const sequence::Referent part = sequence::referentOf(program_, callable.result);
   const std::vector<Consumer> &changers = catalog_.changersOf(part.type);
-  if (part.isWritable() && !callable.parameters.empty() && !changers.empty())
-    insert(test, changers[random_.logarithmic(std::bit_width(changers.size()) + 1) % changers.size()].callable,
-           std::ranges::find(test.steps, call) - test.steps.begin() + 1, call, 0);
+  if (!part.isWritable() || callable.parameters.empty() || changers.empty())
+    return;
+  const NodeId change = addStep(
+      test, changers[random_.logarithmic(std::bit_width(changers.size()) + 1) % changers.size()].callable,
+      std::ranges::find(test.steps, call) - test.steps.begin() + 1, Generator::Reuse::Seldom, call, 0);
+  if (isSet(change) && random_.oneIn(2))
+    changePart(test, change);
 }
 
 bool Mutator::insertCall(Test &test) {
   const std::size_t position = drawPosition(test);
-  if (tried('o') && position > 0 && random_.oneIn(3)) if (auto &t = seeds_.trails[test[test.steps[position - 1]].callable]; !t.empty()) return insert(test, random_.pick(t), position); // TRY
   if (!favoured_.empty() && random_.oneIn(3))
     return insert(test, favoured_[random_.below(1 + random_.below(favoured_.size()))],
                   random_.oneIn(2) ? test.steps.size() : position);
@@ -319,7 +248,8 @@ bool Mutator::feed(Test &test) {
     return false;
   const CallableId feeder = catalog_.environment(isStdin ? "allele_set_stdin" : "allele_write_file");
   for (const NodeId id : anatomy_.values())
-    if (test[id].kind == NodeKind::Buffer && anatomy_.placeOf(id).callable == feeder && (isStdin || random_.oneIn(2)))
+    if (test[id].kind == NodeKind::Buffer && anatomy_.placeOf(id).callable == feeder &&
+        (isStdin || random_.oneIn(2)))
       return mutateValue(test, id);
   return insert(test, feeder, 0);
 }
@@ -393,27 +323,15 @@ bool Mutator::swapOperands(Test &test) {
   const std::span<const contracts::OperandRules> rules = contracts_.of(test[call]);
   const auto isFree = [&](std::size_t index) {
     const Node &operand = test[operands[index]];
-    return operand.kind != NodeKind::Null && operand.kind != NodeKind::End && operand.kind != NodeKind::List && !operand.isLength &&
-           !rules[index].hasExtent() && !rules[index].isPath && !rules[index].isDescriptor;
+    return operand.kind != NodeKind::Null && operand.kind != NodeKind::End &&
+           operand.kind != NodeKind::List && !operand.isLength && !rules[index].hasExtent() &&
+           !rules[index].isPath && !rules[index].isDescriptor;
   };
   if (slots[first].type != slots[second].type || slots[first].reference != slots[second].reference ||
       slots[first].isConst != slots[second].isConst || !isFree(first) || !isFree(second))
     return false;
   std::swap(operands[first], operands[second]);
   return true;
-}
-
-/// An exact relation between several numbers holds far more often when all of them are small.
-bool Mutator::shrinkNumbers(Test &test) {
-  const std::size_t bound = std::size_t{8} << random_.below(2);
-  std::size_t count = 0;
-  for (const NodeId id : test.operands(test.steps.back()))
-    if (const model::Type &type = program_.types[test[id].type];
-        test[id].kind == NodeKind::Scalar && !test[id].isLength && type.kind == TypeKind::Integer) {
-      test[id].bits = sequence::fromInteger(type, 1 + random_.below(bound));
-      ++count;
-    }
-  return count > 1;
 }
 
 bool Mutator::moveCall(Test &test) {

@@ -1,10 +1,10 @@
-// Mutation of values and of calls.
+// Mutation of a test's calls and of their operands.
 #pragma once
 
-#include "runtime/search/Anatomy.h"
 #include "runtime/search/Generator.h"
 #include "runtime/search/Levers.h"
 #include "runtime/search/Rates.h"
+#include "runtime/search/ValueMutator.h"
 
 namespace allele::search {
 
@@ -25,7 +25,6 @@ public:
   void setParent(const sequence::Test &parent, const Surroundings &surroundings = {},
                  std::span<const model::CallableId> favoured = {});
   const Anatomy &anatomy() const { return anatomy_; }
-  void reparent(const sequence::Test &parent) { anatomy_.dissect(parent, contracts_); } // TRY
   const Generator &generator() const { return generator_; }
 
   /// Makes `test` afresh, with about so many calls. It leaves no parent set.
@@ -47,8 +46,9 @@ public:
   const Lever &lastChange() const { return lastChange_; }
 
 private:
-  sequence::NodeId addStep(sequence::Test &test, model::CallableId callable, std::size_t position, Generator::Reuse reuse,
-              sequence::NodeId given = model::kNo<sequence::NodeId>, std::size_t givenIndex = 0);
+  sequence::NodeId addStep(sequence::Test &test, model::CallableId callable, std::size_t position,
+                           Generator::Reuse reuse, sequence::NodeId given = model::kNo<sequence::NodeId>,
+                           std::size_t givenIndex = 0);
   bool insert(sequence::Test &test, model::CallableId callable, std::size_t position,
               sequence::NodeId given = model::kNo<sequence::NodeId>, std::size_t givenIndex = 0);
   std::size_t pickUser(const sequence::Test &test, model::CallableId callable);
@@ -57,15 +57,11 @@ private:
   bool removeCall(sequence::Test &test);
   bool repeatCalls(sequence::Test &test);
   bool swapOperands(sequence::Test &test);
-  bool shrinkNumbers(sequence::Test &test);
   bool moveCall(sequence::Test &test);
   bool swapCallable(sequence::Test &test);
   bool replaceOperand(sequence::Test &test, sequence::NodeId holder);
   bool replaceOperand(sequence::Test &test, sequence::NodeId holder, std::uint32_t index);
   bool resizeList(sequence::Test &test, sequence::NodeId list);
-  bool mutateScalar(sequence::Test &test, sequence::NodeId id);
-  bool mutateBuffer(sequence::Test &test, sequence::NodeId id);
-  bool mutateLength(sequence::Test &test, sequence::NodeId id);
   bool mutateValue(sequence::Test &test, sequence::NodeId id);
   void noteChange(const sequence::Test &test, sequence::NodeId holder, std::uint32_t index);
   sequence::NodeId copyValue(sequence::Test &test, sequence::NodeId id, bool isResult = false);
@@ -75,12 +71,11 @@ private:
   const model::Program &program_;
   const contracts::Contracts &contracts_;
   const Catalog &catalog_;
-  Seeds &seeds_;
   Random &random_;
   Generator generator_;
-  Bytes bytes_;
-
   Anatomy anatomy_;
+  ValueMutator values_;
+
   Surroundings surroundings_;
   std::span<const model::CallableId> favoured_;
   Lever lastChange_;

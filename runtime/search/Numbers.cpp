@@ -129,7 +129,6 @@ Bits mutateScalar(const model::Type &type, Bits bits, const Constants &constants
     return drawScalar(type, constants, random);
   if (type.kind == TypeKind::Floating)
     return mutateReal(type, bits, random);
-  if (tried('h') && random.oneIn(2)) { const std::size_t span = std::size_t{2} << random.below(16); return fromInteger(type, static_cast<Integer>(bits + random.chaotic(span) - span / 2)); } // TRY
   switch (random.below(8)) {
   case 0:
     return bits ^ Bits{1} << random.below(8 * type.size);

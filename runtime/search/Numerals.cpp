@@ -7,8 +7,11 @@ namespace allele::search {
 namespace {
 
 void appendInteger(std::string &text, const Constants &constants, Random &random) {
-  const auto magnitude = static_cast<std::int64_t>(random.oneIn(2) ? random.below(11) : random.logarithmic(12));
-  text += std::to_string(random.oneIn(3) ? random.pick(constants.integers) : random.oneIn(6) ? -magnitude : magnitude);
+  const auto magnitude =
+      static_cast<std::int64_t>(random.oneIn(2) ? random.below(11) : random.logarithmic(12));
+  text += std::to_string(random.oneIn(3)   ? random.pick(constants.integers)
+                         : random.oneIn(6) ? -magnitude
+                                           : magnitude);
 }
 
 } // namespace
@@ -31,17 +34,23 @@ void appendScanned(std::string &text, std::string_view format, const Constants &
   for (std::size_t start = 0; start < format.size();) {
     const std::size_t percent = format.find('%', start);
     text += format.substr(start, percent - start);
-    const std::size_t letter = percent == std::string_view::npos ? percent : format.find_first_not_of("*0123456789hlLjzt", percent + 1);
+    const std::size_t letter = percent == std::string_view::npos
+                                   ? percent
+                                   : format.find_first_not_of("*0123456789hlLjzt", percent + 1);
     if (letter == std::string_view::npos)
       return;
     start = letter + 1;
-    const auto isOneOf = [&](std::string_view letters) { return letters.find(format[letter]) != std::string_view::npos; };
+    const auto isOneOf = [&](std::string_view letters) {
+      return letters.find(format[letter]) != std::string_view::npos;
+    };
     if (isOneOf("diuxo"))
       appendInteger(text, constants, random);
     else if (isOneOf("efg"))
       appendNumeral(text, constants, random);
     else if (isOneOf("sc["))
-      text += random.oneIn(2) ? "a" : std::string_view(random.pick(constants.tokens)).substr(0, isOneOf("c") ? 1 : 16);
+      text += random.oneIn(2)
+                  ? "a"
+                  : std::string_view(random.pick(constants.tokens)).substr(0, isOneOf("c") ? 1 : 16);
     else
       text += format[letter];
     if (isOneOf("["))

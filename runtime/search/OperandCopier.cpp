@@ -192,7 +192,8 @@ void OperandCopier::replaceNumeral(NodeId id, double from, double to) {
   const std::string_view text = test_->bytes(id).substr(0, kLongestSearched);
   std::array<char, 32> room{};
   double value = 0;
-  for (std::string_view numeral = findNumeral(text, 0, value); !numeral.empty() && patches_.size() < kMostPatches;
+  for (std::string_view numeral = findNumeral(text, 0, value);
+       !numeral.empty() && patches_.size() < kMostPatches;
        numeral = findNumeral(text, numeral.end() - text.begin(), value))
     if (value == from && numeral.size() <= UINT8_MAX)
       addPatch(id, numeral.begin() - text.begin(), numeral.size(), spellReal(room, to));

@@ -34,14 +34,12 @@ std::uint8_t levelOf(std::uint64_t cost) {
 
 /// One that only runs a loop more often is a stepping stone, and gets less time than one that reached a goal.
 std::uint64_t standingOf(const Individual &individual) {
-  if (tried('r') && individual.hits) return (individual.holdings != 0 ? 1 : 8) * individual.effort << std::bit_width(*individual.hits) / 2; // TRY
   return individual.holdings != 0 ? individual.effort : 8 * individual.effort;
 }
 
 } // namespace
 
 Population::Population(std::size_t counterCount) : ceilings_(counterCount), levelsToBeat_(counterCount) {
-  hits_.resize(counterCount); // TRY
   holders_.rows.resize(counterCount);
   records_.rows.resize(counterCount);
 }
@@ -78,7 +76,6 @@ void Population::add(sequence::Test test, std::span<const std::uint8_t> counters
       takeOver(holders_[feature.counter], &Individual::holdings);
       levelsToBeat_[index] = level - 2;
     }
-    if (!individual->hits || hits_[index] < *individual->hits) individual->hits = &hits_[index]; // TRY
     if (feature.count > 1)
       takeOver(records_[feature.counter], &Individual::records);
     ceilings_[index] = std::max(ceilings_[index], ceilingOf(counters[index]));

@@ -23,7 +23,6 @@ struct Individual {
   /// How many counters it is the holder of, and how many it has taken the highest.
   std::uint32_t holdings = 0;
   std::uint32_t records = 0;
-  const std::uint32_t *hits = nullptr; // TRY
 };
 
 class Population {
@@ -47,9 +46,7 @@ public:
   /// The cheapest, roughly, that reaches the counter; null if none does.
   const std::shared_ptr<Individual> &holderOf(model::CounterId counter) const { return holders_[counter]; }
 
-  void sample(std::span<const std::uint8_t> c) { for (std::size_t i = 0; i < c.size(); ++i) hits_[i] += c[i] != 0; } // TRY
 private:
-  std::vector<std::uint32_t> hits_; // TRY
   std::vector<std::uint8_t> ceilings_;
   /// For each counter, the cost level that a run must come under to take it over.
   std::vector<std::uint8_t> levelsToBeat_;

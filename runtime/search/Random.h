@@ -2,15 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <iterator>
 
 namespace allele::search {
-
-inline bool tried(char c) { // TRY
-  static const auto set = [] { std::uint64_t bits = 0; for (const char *text = getenv("TRY"); text && *text; ++text) bits |= std::uint64_t{1} << (*text - 'A'); return bits; }();
-  return (set >> (c - 'A') & 1) != 0;
-}
 
 /// SplitMix64 (Steele, Lea and Flood, 2014). The standard's distributions are slow, and their results differ
 /// between libraries, so a seed would not repeat.
@@ -29,7 +23,6 @@ public:
   std::size_t below(std::size_t bound) { return static_cast<unsigned __int128>(next()) * bound >> 64; }
   /// From 0 up to, but not including, 1.
   double fraction() { return static_cast<double>(next() >> 11) * 0x1p-53; }
-  double x_ = 0.3141; std::size_t chaotic(std::size_t bound) { x_ = 3.9999 * x_ * (1 - x_); return static_cast<std::size_t>(x_ * static_cast<double>(bound)); } // TRY
   bool oneIn(std::size_t count) { return below(count) == 0; }
   bool percent(std::size_t chance) { return below(100) < chance; }
   /// From 0 to 2^bits - 1, with each magnitude about as likely as any other.

@@ -8,7 +8,8 @@ namespace allele::search {
 namespace {
 
 /// In the order of the enumeration.
-constexpr std::array<double, kOperatorCount> kFirstWeights = {26, 4, 50, 4, 6, 2, 4, 12, 10, 10, 42, 70, 40, 26};
+constexpr std::array<double, kOperatorCount> kFirstWeights = {26, 4,  50, 4,  6,  2,  4,
+                                                              12, 10, 10, 42, 70, 40, 26};
 constexpr std::size_t kChildrenBetweenUpdates = 2048;
 /// Gains that each operator is credited with in advance, so that a few real ones do not swing its rate.
 constexpr double kInertia = 4;
@@ -56,7 +57,8 @@ void Rates::update() {
   std::array<double, kOperatorCount> weights = kFirstWeights;
   for (std::size_t index = 0; index < kOperatorCount; ++index) {
     const double expected = gains * costs_[index] / costs;
-    weights[index] *= std::clamp((gains_[index] + kInertia) / (expected + kInertia), 1 / kWidestSwing, kWidestSwing);
+    weights[index] *=
+        std::clamp((gains_[index] + kInertia) / (expected + kInertia), 1 / kWidestSwing, kWidestSwing);
     gains_[index] *= kept;
     costs_[index] *= kept;
   }

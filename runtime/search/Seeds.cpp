@@ -20,7 +20,8 @@ void sortAndDeduplicate(std::vector<T> &items) {
 /// A format for printf nearly always has a precision, a line break or some words of its own.
 bool couldBeScanned(std::string_view text) {
   const auto conversions = static_cast<std::size_t>(std::ranges::count(text, '%'));
-  return text.size() > 1 && text.size() <= 5 * conversions + 2 && text.find_first_of(".\n") == std::string_view::npos;
+  return text.size() > 1 && text.size() <= 5 * conversions + 2 &&
+         text.find_first_of(".\n") == std::string_view::npos;
 }
 
 /// More than the one of each kind that all have.
@@ -59,7 +60,7 @@ Constants Seeds::collect(std::span<const model::FunctionId> functions) const {
 }
 
 const Constants &Seeds::constantsNear(model::CallableId callable, Random &random) {
-  if (aimed_ && !tried('c') && random.oneIn(4))
+  if (aimed_ && random.oneIn(4))
     return *aimed_;
   if (!model::isSet(callable) || !model::isSet(program_.callables[callable].function) || random.oneIn(4))
     return all_;

@@ -7,7 +7,6 @@
 
 #include <optional>
 #include <string>
-#include <unordered_map> // TRY
 #include <unordered_set>
 #include <vector>
 
@@ -26,7 +25,8 @@ class Seeds {
 public:
   Seeds(const model::Program &program, const CallGraph &calls);
 
-  /// Mostly those of the code that `callable` runs, sometimes the aim's or the whole subject's. It may be unset.
+  /// Mostly those of the code that `callable` runs, sometimes the aim's or the whole subject's. It may be
+  /// unset.
   const Constants &constantsNear(model::CallableId callable, Random &random);
 
   /// Whether the bytes that it takes become standard input or a file. It may be unset.
@@ -56,7 +56,6 @@ public:
   void setFileNames(const std::vector<std::string> &names) { fileNames_ = names; }
   const std::vector<std::string> &fileNames() const { return fileNames_; }
 
-  std::unordered_map<model::CallableId, std::vector<model::CallableId>> trails; // TRY
 private:
   Constants collect(std::span<const model::FunctionId> functions) const;
 

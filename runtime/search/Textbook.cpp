@@ -46,7 +46,8 @@ void Textbook::step() {
   if (children_.size() < kPopulationSize)
     return;
 
-  std::ranges::sort(children_, {}, [](const Member &member) { return std::pair(member.fitness, member.test.nodes.size()); });
+  std::ranges::sort(children_, {},
+                    [](const Member &member) { return std::pair(member.fitness, member.test.nodes.size()); });
   parents_ = std::exchange(children_, {children_.front()});
   ++generationCount_;
 }

@@ -1,5 +1,6 @@
-// The baseline of `--algorithm ga` (after Tonella, 2004): generations of a fixed size, fixed rates, and one goal
-// at a time. It shares the mutations and the judge with the default search, and so keeps what it covers by chance.
+// The baseline of `--algorithm ga` (after Tonella, 2004): generations of a fixed size, fixed rates, and one
+// goal at a time. It shares the mutations and the judge with the default search, and so keeps what it covers
+// by chance.
 #pragma once
 
 #include "runtime/search/Crossover.h"

@@ -5,7 +5,8 @@
 extern "C" {
 #endif
 
-double __ieee754_pow(double x, double y); // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+double __ieee754_pow(double x,
+                     double y); // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
 
 #ifdef __cplusplus
 }

@@ -23,7 +23,8 @@ constexpr std::uint32_t kVertices = 244'789;
 constexpr std::size_t kLinks = 739'860;
 constexpr unsigned kEpochs = 200;
 
-/// Half the links stay among neighbours, as those of a class do. The rest go anywhere, most often to a few hubs.
+/// Half the links stay among neighbours, as those of a class do. The rest go anywhere, most often to a few
+/// hubs.
 std::vector<Pair> generateLinks(graph::Random &random) {
   std::set<std::pair<std::uint32_t, std::uint32_t>> unique;
   std::uniform_real_distribution<double> uniform;
@@ -42,12 +43,17 @@ std::vector<Pair> generateLinks(graph::Random &random) {
 }
 
 Tensor tensorOf(graph::Matrix matrix) {
-  return at::from_blob(matrix.values.data(), {static_cast<long>(matrix.rows), static_cast<long>(matrix.columns)}, at::kFloat).clone();
+  return at::from_blob(matrix.values.data(),
+                       {static_cast<long>(matrix.rows), static_cast<long>(matrix.columns)}, at::kFloat)
+      .clone();
 }
 
 /// Two rows: the first vertices, and the second.
 Tensor tensorOf(std::vector<Pair> pairs) {
-  return at::from_blob(pairs.data(), {static_cast<long>(pairs.size()), 2}, at::kInt).to(at::kLong).t().contiguous();
+  return at::from_blob(pairs.data(), {static_cast<long>(pairs.size()), 2}, at::kInt)
+      .to(at::kLong)
+      .t()
+      .contiguous();
 }
 
 class GatherScatter {
@@ -71,7 +77,8 @@ public:
     const auto products = [&](const Tensor &pairs) {
       return (embeddings.index_select(0, pairs[0]) * embeddings.index_select(0, pairs[1])).sum(1);
     };
-    const Tensor loss = at::softplus(-products(links_)).mean() + at::softplus(products(tensorOf(gaps))).mean();
+    const Tensor loss =
+        at::softplus(-products(links_)).mean() + at::softplus(products(tensorOf(gaps))).mean();
     loss.backward();
     optimiser_->step();
     return loss.item<double>();
@@ -102,8 +109,9 @@ void measure(const char *name, unsigned epochs, unsigned sharedEpoch, Step step)
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  std::printf("| %s | %u | %.1f | %.3f | %ld | %.5f | %.5f | %.5f |\n", name, epochs, seconds, seconds / epochs,
-              usage.ru_maxrss / 1024, losses.front(), losses[sharedEpoch - 1], losses.back());
+  std::printf("| %s | %u | %.1f | %.3f | %ld | %.5f | %.5f | %.5f |\n", name, epochs, seconds,
+              seconds / epochs, usage.ru_maxrss / 1024, losses.front(), losses[sharedEpoch - 1],
+              losses.back());
 }
 
 } // namespace
@@ -121,7 +129,8 @@ int main(int argc, char **argv) try {
   graph::Examples examples = {input.adjacency.links(), {}};
 
   std::printf("| Version | Epochs | Seconds | An epoch | Peak MB so far | First loss | At epoch %u | Last |\n"
-              "|---|---|---|---|---|---|---|---|\n", sharedEpoch);
+              "|---|---|---|---|---|---|---|---|\n",
+              sharedEpoch);
   net::Autoencoder ours(initial);
   measure("Allele", kEpochs, sharedEpoch, [&](graph::Random &draws) {
     examples.gaps = input.adjacency.sampleGaps(kLinks, draws);
@@ -129,7 +138,7 @@ int main(int argc, char **argv) try {
   });
   GatherScatter plain(initial, features, examples.links);
   measure("Gather and scatter", sharedEpoch, sharedEpoch,
-       [&](graph::Random &draws) { return plain.learn(input.adjacency.sampleGaps(kLinks, draws)); });
+          [&](graph::Random &draws) { return plain.learn(input.adjacency.sampleGaps(kLinks, draws)); });
 } catch (const std::exception &error) {
   std::fprintf(stderr, "bench_training: %s\n", error.what());
   return 1;

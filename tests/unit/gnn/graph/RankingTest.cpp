@@ -22,9 +22,9 @@ using testing::UnorderedElementsAre;
 class Oven : public testing::Test {
 protected:
   Oven() {
-    graph.edges = {{EdgeKind::Flows, to, degrees},       {EdgeKind::Accesses, heat, degrees, true},
-                   {EdgeKind::Flows, degrees, isHot},    {EdgeKind::Flows, isHot, goal},
-                   {EdgeKind::Flows, door, earlier},     {EdgeKind::Controls, earlier, goal},
+    graph.edges = {{EdgeKind::Flows, to, degrees},     {EdgeKind::Accesses, heat, degrees, true},
+                   {EdgeKind::Flows, degrees, isHot},  {EdgeKind::Flows, isHot, goal},
+                   {EdgeKind::Flows, door, earlier},   {EdgeKind::Controls, earlier, goal},
                    {EdgeKind::Flows, celsius, degrees}};
   }
 
@@ -77,7 +77,8 @@ TEST_F(Oven, WhatIsObservedOutweighsTheStructure) {
 
 TEST_F(Oven, TheDecoderReordersTheSliceAndAddsToIt) {
   Matrix embeddings(graph.vertices.size(), 1);
-  for (const auto &[vertex, value] : {std::pair(goal, 2.0F), {door, 2.0F}, {label, 3.0F}, {degrees, -4.0F}, {to, -5.0F}})
+  for (const auto &[vertex, value] :
+       {std::pair(goal, 2.0F), {door, 2.0F}, {label, 3.0F}, {degrees, -4.0F}, {to, -5.0F}})
     embeddings.at(model::indexOf(vertex), 0) = value;
   Ranking causal(graph, Method::Causal);
   causal.setEmbeddings(embeddings);
@@ -104,7 +105,8 @@ TEST(Influence, PushesComeCloseToThePowerMethod) {
     graph.vertices.rows.resize(kSize);
     std::vector<double> degrees(kSize);
     while (graph.edges.size() < 2 * kSize) {
-      graph.edges.push_back({EdgeKind::Flows, static_cast<VertexId>(random() % kSize), static_cast<VertexId>(random() % kSize)});
+      graph.edges.push_back({EdgeKind::Flows, static_cast<VertexId>(random() % kSize),
+                             static_cast<VertexId>(random() % kSize)});
       ++degrees[model::indexOf(graph.edges.back().to)];
     }
     std::vector<double> expected(kSize);
@@ -112,7 +114,8 @@ TEST(Influence, PushesComeCloseToThePowerMethod) {
       std::vector<double> next(kSize);
       next[0] = 0.15;
       for (const model::Edge &edge : graph.edges)
-        next[model::indexOf(edge.from)] += 0.85 * expected[model::indexOf(edge.to)] / degrees[model::indexOf(edge.to)];
+        next[model::indexOf(edge.from)] +=
+            0.85 * expected[model::indexOf(edge.to)] / degrees[model::indexOf(edge.to)];
       expected = next;
     }
     Influence influence(graph);

@@ -69,14 +69,18 @@ TEST(Trainers, TheMaskedOneLearnsWhatTheSearchObserved) {
     const VertexId condition = graph.vertices.add({.kind = VertexKind::Condition});
     const VertexId cause{owner + (owner % 2 == 0 ? 1 : 3)};
     const VertexId idle{owner + (owner % 2 == 0 ? 3 : 1)};
-    graph.edges.push_back({.kind = EdgeKind::Observed, .from = cause, .to = condition, .tries = 20, .moves = 9});
+    graph.edges.push_back(
+        {.kind = EdgeKind::Observed, .from = cause, .to = condition, .tries = 20, .moves = 9});
     graph.edges.push_back({.kind = EdgeKind::Observed, .from = idle, .to = condition, .tries = 20});
     triples.push_back({cause, idle, condition});
   }
   const graph::Matrix embeddings = trainMasked(graph, 1, 200).embeddings;
-  EXPECT_GE(std::ranges::count_if(triples, [&](const auto &triple) {
-    return product(embeddings, triple[0], triple[2]) > product(embeddings, triple[1], triple[2]);
-  }), 15);
+  EXPECT_GE(std::ranges::count_if(triples,
+                                  [&](const auto &triple) {
+                                    return product(embeddings, triple[0], triple[2]) >
+                                           product(embeddings, triple[1], triple[2]);
+                                  }),
+            15);
 }
 
 TEST(Trainers, TakeGraphsWithNothingToLearn) {

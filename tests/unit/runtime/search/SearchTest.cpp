@@ -1,11 +1,12 @@
 #include "runtime/search/Search.h"
 #include "runtime/search/Numbers.h"
+#include "runtime/search/Numerals.h"
 #include "tests/unit/Sketch.h"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
-#include <map>
+#include <cstdio>
 
 namespace allele::search {
 namespace {
@@ -18,31 +19,20 @@ protected:
   static constexpr int kFields = 20;
 
   Breeding() {
-    sketch.function("create", handle, {});
+    create = sketch.function("create", handle, {});
     for (int field = 0; field < kFields; ++field) {
       const CallableId setter = sketch.function("set" + std::to_string(field), sketch.nothing,
                                                 {{"self", handle}, {"value", sketch.integer}});
-      model::Program &program = sketch.program;
+      model::Graph &graph = sketch.program.graph;
       model::LinkedFunction function;
-      function.vertex = program.graph.vertices.add({});
-      fields.push_back(program.graph.vertices.add({.kind = model::VertexKind::Field}));
-      program.graph.edges.push_back({model::EdgeKind::Accesses, function.vertex, fields.back(), true});
-      program.callables[setter].function = program.functions.add(function);
+      function.vertex = graph.vertices.add({});
+      fields.push_back(graph.vertices.add({.kind = model::VertexKind::Field}));
+      for (int parameter = 0; parameter < 2; ++parameter)
+        graph.edges.push_back({model::EdgeKind::Declares, function.vertex,
+                               graph.vertices.add({.kind = model::VertexKind::Parameter})});
+      graph.edges.push_back({model::EdgeKind::Flows, graph.edges.back().to, fields.back()});
+      sketch.program.callables[setter].function = sketch.program.functions.add(function);
     }
-  }
-
-  /// How often each callable is inserted into an empty test.
-  std::map<std::string, int> countInsertions(const std::vector<model::VertexId> &ranking) {
-    Tools tools(sketch.program);
-    tools.mutator.setGuidance({sketch.program, tools.calls, ranking});
-    std::map<std::string, int> counts;
-    for (int round = 0; round < 4000; ++round) {
-      sequence::Test test;
-      tools.mutator.setParent(test);
-      if (tools.mutator.insertCall(test))
-        ++counts[sketch.program.callables[test[test.steps.back()].callable].name];
-    }
-    return counts;
   }
 
   struct Tools {
@@ -59,19 +49,38 @@ protected:
 
   Sketch sketch{{.source = "/src/a.c"}};
   const TypeId handle = sketch.pointer(sketch.object("settings"));
+  CallableId create;
   std::vector<model::VertexId> fields;
 };
 
-TEST_F(Breeding, ARankingShiftsWhichSettersArePicked) {
-  std::map<std::string, int> uniform = countInsertions({});
-  std::map<std::string, int> forwards = countInsertions(fields);
-  std::map<std::string, int> backwards = countInsertions({fields.rbegin(), fields.rend()});
+TEST_F(Breeding, SteeringCallsTheSetterOfTheGoalsFieldOnTheTestsOwnObject) {
+  model::Graph &graph = sketch.program.graph;
+  const model::VertexId goal = graph.vertices.add({.kind = model::VertexKind::Condition});
+  graph.edges.push_back({model::EdgeKind::Flows, fields[7], goal});
+  Tools tools(sketch.program);
+  const Levers levers(sketch.program, tools.catalog);
+  levers.mark(graph);
+  graph::Ranking ranking(graph, options::Ranking::PageRank);
+  Guidance guidance(sketch.program, levers, ranking, tools.mutator, tools.random);
+  const NodeId object = sketch.call(create);
+  sketch.call(static_cast<CallableId>(1), {object, sketch.number(sketch.integer, 0)});
+  const sequence::Test parent = sketch.take().test;
+  tools.mutator.setParent(parent);
+  const sequence::Comparison comparison{.rhs = {4711}};
+  guidance.aimAt(goal, &comparison, {});
 
-  EXPECT_NEAR(uniform["set0"], uniform["set19"], 60);
-  EXPECT_GT(forwards["set0"], 2 * forwards["set19"]);
-  EXPECT_GT(backwards["set19"], 2 * backwards["set0"]);
-  // Most choices stay uniform, so no setter is starved.
-  EXPECT_GT(forwards["set19"], uniform["set19"] / 2);
+  int hits = 0;
+  for (int round = 0; round < 200; ++round) {
+    sequence::Test child = parent;
+    ASSERT_TRUE(guidance.steer(child));
+    ASSERT_EQ(sketch.program.callables[tools.mutator.lastChange().callable].name, "set7");
+    const NodeId call = child.steps[1];
+    hits += child[call].callable == tools.mutator.lastChange().callable &&
+            child.operands(call)[0] == object && child[child.operands(call)[1]].bits == 4711;
+    guidance.observe(true, false);
+  }
+  EXPECT_GT(hits, 15);
+  EXPECT_TRUE(ranking.influence().hasObserved(fields[7], goal));
 }
 
 TEST_F(Breeding, EveryOffspringIsWellTypedAndKeepsItsContracts) {
@@ -83,6 +92,7 @@ TEST_F(Breeding, EveryOffspringIsWellTypedAndKeepsItsContracts) {
       "write", sketch.integer, {{"data", sketch.pointer(sketch.byte, true)}, {"size", sketch.size}});
   const model::Program &program = sketch.program;
   Tools tools(program);
+  Crossover crossover(program, tools.contracts, tools.mutator.generator(), tools.random);
 
   std::vector<sequence::Test> population(8);
   for (int round = 0; round < 5000; ++round) {
@@ -90,9 +100,11 @@ TEST_F(Breeding, EveryOffspringIsWellTypedAndKeepsItsContracts) {
     tools.mutator.setParent(parent);
     sequence::Test child = parent;
     for (int count = 0; count < 3; ++count)
-      tools.mutator.mutate(child);
-    if (round % 4 == 0 && !tools.mutator.graft(child, tools.random.pick(population)))
-      tools.mutator.cross(child, tools.random.pick(population));
+      tools.mutator.mutate(child, Rates::drawMutation(tools.random));
+    if (round % 4 == 0 && !crossover.graft(child, tools.mutator.anatomy(), tools.random.pick(population)))
+      crossover.merge(child, tools.random.pick(population));
+    else if (round % 4 == 1)
+      crossover.splice(child, tools.random.pick(population));
     tools.contracts.enforce(child);
     child = normalized(child); // would not return from a cycle
 
@@ -133,6 +145,41 @@ TEST(Numbers, AClosedEnumOnlyEverHoldsAnEnumerator) {
   for (int round = 0; round < 200; ++round)
     for (const sequence::Bits bits : {drawScalar(type, {}, random), fitInteger(type, round - 100)})
       EXPECT_TRUE(bits == 2 || bits == 40);
+}
+
+TEST(Numerals, ScanfAcceptsWhatIsMadeForItsFormat) {
+  Random random(1);
+  const Constants constants{.integers = {-7}, .reals = {1e-3}, .tokens = {"word"}};
+  for (int round = 0; round < 500; ++round) {
+    std::string text;
+    appendScanned(text, "x=%ld, %lf%% %7[a-z];%c", constants, random);
+    int used = 0;
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion)
+    std::sscanf(text.c_str(), "x=%*d, %*f%% %*7[a-z];%*c%n", &used);
+    EXPECT_EQ(used, text.size()) << text;
+  }
+  double value = 0;
+  EXPECT_EQ(findNumeral("a=-12.5e1,3", 0, value), "-12.5e1");
+  EXPECT_EQ(value, -125);
+  EXPECT_TRUE(findNumeral("1 x", 1, value).empty());
+}
+
+TEST(Rates, AnOperatorThatGainsIsDrawnMoreAndNoneIsStarved) {
+  Random random(1);
+  Rates rates;
+  const auto count = [&](Operator wanted) {
+    int drawn = 0;
+    for (int round = 0; round < 20000; ++round)
+      drawn += rates.draw(random) == wanted;
+    return drawn;
+  };
+  const int before = count(Operator::RepeatCalls);
+  for (int round = 0; round < 50000; ++round) {
+    const Operator used = rates.draw(random);
+    rates.credit(used, 100, used == Operator::RepeatCalls);
+  }
+  EXPECT_GT(count(Operator::RepeatCalls), 3 * before);
+  EXPECT_GT(count(Operator::MoveCall), 0);
 }
 
 TEST(Population, ARunIsNovelInAHigherBracketOrAtHalfTheCost) {
