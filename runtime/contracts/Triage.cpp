@@ -58,11 +58,12 @@ std::optional<Finding> Triage::examine(const Test &test, const Failure &seen) {
       return std::nullopt;
   }
 
-  const Failure like = seen;
-  if (!reproduce(test, like))
+  Failure like = seen;
+  const Test near = bringNear(test, like);
+  if (!reproduce(near, like))
     return std::nullopt;
   sequence::Minimizer minimizer(
-      program_, test,
+      program_, near,
       [&](Test &candidate) {
         contracts_.enforce(candidate);
         return reproduce(candidate, like).has_value();
@@ -103,6 +104,28 @@ Test Triage::initializedIfAlike(const Test &test, const Failure &like) {
     initialized.steps.insert(initialized.steps.begin(), addCall(program_, initialized, id, {}));
     if (reproduce(initialized, like))
       return initialized;
+  }
+  return test;
+}
+
+/// An access far past one of the test's arrays does not say which, but the same with a smaller number does.
+Test Triage::bringNear(const Test &test, Failure &failure) {
+  if (isSet(failure.variable) || (failure.kind != "heap-buffer-overflow" && failure.kind != "wild-pointer"))
+    return test;
+  for (const NodeId id : test.nodes.ids()) {
+    const model::Type &type = program_.types[test[id].type];
+    if (test[id].kind != NodeKind::Scalar || type.kind != model::TypeKind::Integer)
+      continue;
+    for (Test trial = test; trial[id].bits > 1;) {
+      trial[id].bits = sequence::fromInteger(type, sequence::toInteger(type, trial[id].bits) / 4);
+      const sequence::Execution &execution = runner_.run(trial);
+      if (execution.verdict != Verdict::Failed || execution.failure.call != failure.call)
+        break;
+      if (execution.failure.group == FailureClass::Bounds && isSet(execution.failure.variable)) {
+        failure = execution.failure;
+        return trial;
+      }
+    }
   }
   return test;
 }

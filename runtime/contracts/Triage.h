@@ -34,6 +34,7 @@ private:
 
   std::optional<sequence::Failure> reproduce(const sequence::Test &test, const sequence::Failure &like);
   sequence::Test initializedIfAlike(const sequence::Test &test, const sequence::Failure &like);
+  sequence::Test bringNear(const sequence::Test &test, sequence::Failure &failure);
   std::string blame(const sequence::Test &test, const sequence::Failure &failure);
   void learnNonNull(const sequence::Test &test, const sequence::Failure &failure);
   bool hasUncheckedNumber(const sequence::Test &test);

@@ -118,7 +118,7 @@ void Bytes::mutateText(std::string &bytes, model::CallableId callable) {
     part_.clear();
     drawLines(part_, constants);
     bytes.insert(random_.oneIn(2) ? bytes.size() : bytes.rfind('\n', at) + 1, part_);
-  } else if (isStream && random_.oneIn(4))
+  } else if (choice >= 96 || (isStream && random_.oneIn(4)))
     changeDecimal(bytes, constants);
   else if (choice < 14)
     bytes.insert(drawPosition(bytes), 1, drawByte(constants));
@@ -141,10 +141,8 @@ void Bytes::mutateText(std::string &bytes, model::CallableId callable) {
     bytes.replace(at, 1 + random_.logarithmic(3), random_.pick(constants.tokens));
   else if (choice < 91)
     repeatPart(bytes);
-  else if (choice < 96)
-    changeInteger(bytes, constants);
   else
-    changeDecimal(bytes, constants);
+    changeInteger(bytes, constants);
 }
 
 void Bytes::splice(std::string &bytes, model::CallableId callable) {

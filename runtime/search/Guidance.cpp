@@ -54,7 +54,8 @@ void Guidance::aimAt(VertexId goal, const sequence::Comparison *comparison,
     ranks.words.insert(ranks.words.end(), 1 + static_cast<std::size_t>(kWordSlots * word.score),
                        program_.graph.vertices[word.vertex].name);
   words_ = ranks.words;
-  if (std::has_single_bit(++ranks.aims) || ranks.aims % kAimsBetweenRankings == 0)
+  ++ranks.aims;
+  if (std::has_single_bit(ranks.aims) || ranks.aims % kAimsBetweenRankings == 0)
     ranks.causes = ranking_.causesOf(goal);
   causes_ = &ranks.causes;
 }

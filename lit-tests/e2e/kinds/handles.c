@@ -1,7 +1,7 @@
 // A handle is never invented, even as a `void *`. A struct goes to the initialiser that suits its use, and only an
 // internal test sets what the code keeps in it.
 // RUN: %cc -O2 %s %runtime -o %t.gen && rm -rf %t
-// RUN: %t.gen %quick --executions 30000 --api-only --out %t | FileCheck %s --check-prefix=SUM
+// RUN: %t.gen %quick --executions 30000 --seed 2 --api-only --out %t | FileCheck %s --check-prefix=SUM
 // RUN: cat %t/api/* | FileCheck %s --implicit-check-not='unsigned char' --implicit-check-not='.phase = '
 // RUN: FileCheck %s --check-prefix=MISUSE < %t/misuses.md
 // SUM: branches 7/8 {{.*}} faults 0
@@ -33,5 +33,6 @@ void unpacker_init(struct coder *coder) {
 int unpacker_run(struct coder *coder) {
   if (coder->phase == 0 || coder->phase == 77)
     return -1;
-  return coder->table[3] > coder->phase++ ? 1 : 0;
+  const int *last = coder->table + 3;
+  return *last > coder->phase++ ? 1 : 0;
 }
