@@ -105,10 +105,12 @@ void Ranking::addDecoder(VertexId goal, std::vector<Scored> &scores) const {
 /// A variable that has often been changed to no effect gives way to those that have not been tried.
 void Ranking::discountFailures(VertexId goal, std::vector<Scored> &scores) const {
   constexpr float kPatience = 16;
+  // A flag moves no distance until the very change that covers the goal.
+  constexpr float kLeastFactor = 0.15F;
   for (const model::Edge &edge : influence_.observationsOf(goal))
     if (const auto found = std::ranges::find(scores, edge.from, &Scored::vertex); found != scores.end())
-      found->score *=
-          (kPatience + static_cast<float>(edge.moves)) / (kPatience + static_cast<float>(edge.tries));
+      found->score *= std::max(kLeastFactor, (kPatience + static_cast<float>(edge.moves)) /
+                                                 (kPatience + static_cast<float>(edge.tries)));
 }
 
 std::vector<Scored> Ranking::causesOf(VertexId goal) {

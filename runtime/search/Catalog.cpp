@@ -31,6 +31,7 @@ Catalog::Catalog(const model::Program &program, const contracts::Contracts &cont
   consumers_.rows.resize(program.types.size());
   changers_.rows.resize(program.types.size());
   arraySetters_.rows.resize(program.types.size());
+  keyedSetters_.rows.resize(program.types.size());
   findDepths(false);
   findDepths(true);
   for (const CallableId id : program.callables.ids())
@@ -141,6 +142,15 @@ std::vector<TypeId> Catalog::signatureOf(CallableId callable) const {
   return signature;
 }
 
+bool Catalog::isKeyed(const model::Callable &callable) const {
+  if (callable.parameters.size() < 2 ||
+      (callable.parameters.size() == 2 && !sequence::referentOf(program_, callable.result).isWritable()))
+    return false;
+  const Referent key = sequence::referentOf(program_, callable.parameters[1]);
+  const model::Type &type = program_.types[key.type];
+  return !key.isWritable() && (type.kind == TypeKind::Text || (key.isPointer && type.isCharacter));
+}
+
 void Catalog::addUses(CallableId id) {
   const model::Callable &callable = program_.callables[id];
   const bool isScript =
@@ -175,6 +185,8 @@ void Catalog::addUses(CallableId id) {
       if (index == 0 && wanted.isWritable())
         changers.insert(callable.name.ends_with("operator=") ? changers.begin() : changers.end(),
                         {id, index});
+      if (index == 0 && wanted.isWritable() && isKeyed(callable))
+        keyedSetters_[type].push_back(id);
     }
   }
 }

@@ -43,6 +43,10 @@ public:
   const std::vector<Consumer> &consumersOf(model::TypeId type) const { return consumers_[type]; }
   /// Those that take it first, and may change it. Assignments come first.
   const std::vector<Consumer> &changersOf(model::TypeId type) const { return changers_[type]; }
+  /// Those of them that take a string second, and then either a value or give a part to change.
+  const std::vector<model::CallableId> &keyedSettersOf(model::TypeId type) const {
+    return keyedSetters_[type];
+  }
   /// The setters of its fields that take an array and its length.
   const std::vector<model::CallableId> &arraySettersOf(model::TypeId type) const {
     return arraySetters_[type];
@@ -63,6 +67,7 @@ private:
   void findDepths(bool settlesForNull);
   void addProducts(model::CallableId callable);
   void addProducer(model::TypeId type, Producer producer);
+  bool isKeyed(const model::Callable &callable) const;
   void addUses(model::CallableId callable);
   std::vector<model::TypeId> signatureOf(model::CallableId callable) const;
 
@@ -74,6 +79,7 @@ private:
   model::Table<model::TypeId, std::vector<Consumer>> consumers_;
   model::Table<model::TypeId, std::vector<Consumer>> changers_;
   model::Table<model::TypeId, std::vector<model::CallableId>> arraySetters_;
+  model::Table<model::TypeId, std::vector<model::CallableId>> keyedSetters_;
   std::vector<model::CallableId> actions_;
   std::vector<model::CallableId> settings_;
   std::map<std::vector<model::TypeId>, std::vector<model::CallableId>> bySignature_;

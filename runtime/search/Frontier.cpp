@@ -125,6 +125,19 @@ bool Frontier::isOpen(const Objective &objective) const {
   return isSet(objective.site) ? toBeat_[objective.site] != 0 : isWanted(objective.goal);
 }
 
+model::CounterId Frontier::counterNear(const Objective &objective) const {
+  if (isSet(objective.beside) || !isSet(objective.site))
+    return objective.beside;
+  const model::LinkedSite &site = program_.sites[objective.site];
+  // A check has no goals of its own, so its function's entry stands in.
+  for (const GoalId goal :
+       site.check ? std::span(program_.functions[site.function].goals).first(1) : site.goals)
+    for (const model::CounterId counter : program_.goals[goal].counters)
+      if (population_.holderOf(counter))
+        return counter;
+  return objective.beside;
+}
+
 const Objective *Frontier::objectiveAt(SiteId site) const {
   return isSet(site) && isSet(bySite_[site].goal) ? &bySite_[site] : nullptr;
 }

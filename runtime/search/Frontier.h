@@ -66,6 +66,8 @@ public:
   /// Whether the focused objective has no distance, and the run has come as near as its closest test.
   bool isBesideFocus(const sequence::Execution &execution) const;
   bool isOpen(const Objective &objective) const;
+  /// A counter that tests pass at or just before the objective; unset if none is known.
+  model::CounterId counterNear(const Objective &objective) const;
   /// Null if the site leads to no open goal.
   const Objective *objectiveAt(model::SiteId site) const;
 

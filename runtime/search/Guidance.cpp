@@ -65,6 +65,12 @@ void Guidance::forgetRanks() {
 }
 
 bool Guidance::steer(sequence::Test &test) {
+  if (!words_.empty() && isAimed() && random_.oneIn(4))
+    if (const NodeId call = mutator_.insertKeyed(test); isSet(call)) {
+      steered_ = kNo<VertexId>;
+      giveText(test, test.operands(call)[1], random_.pick(words_));
+      return true;
+    }
   constexpr int kAttempts = 6;
   for (int attempt = 0; attempt < kAttempts && isAimed(); ++attempt) {
     steered_ = draw(*causes_, random_);
@@ -108,25 +114,28 @@ bool Guidance::pull(sequence::Test &test, const Lever &lever) {
   return isSet(call);
 }
 
-/// A variable that nothing has set is not in the input, so operand copying cannot find it. Its setter can
-/// still be given what it is compared with.
-bool Guidance::giveOperand(sequence::Test &test, NodeId value) {
-  if (!comparison_ || !isSet(value))
-    return false;
+void Guidance::giveText(sequence::Test &test, NodeId value, std::string_view text) const {
   if (test[value].kind == NodeKind::Container)
     value = test.operands(value)[0];
   const model::Type &type = program_.types[test[value].type];
+  if (test[value].kind != NodeKind::Buffer || !type.isCharacter || type.size != 1)
+    return;
+  test.setBytes(value, text);
+}
+
+/// A variable that nothing has set is not in the input, so operand copying cannot find it. Its setter can
+/// still be given what it is compared with.
+void Guidance::giveOperand(sequence::Test &test, NodeId value) {
+  if (!comparison_ || !isSet(value))
+    return;
+  const model::Type &type = program_.types[test[value].type];
   const bool isLeft = random_.oneIn(4);
-  if (comparison_->kind >= ComparisonKind::Bytes) {
-    if (test[value].kind != NodeKind::Buffer || !type.isCharacter || type.size != 1)
-      return false;
-    test.setBytes(value, isLeft ? comparison_->lhsBytes() : comparison_->rhsBytes());
-    return true;
-  }
+  if (comparison_->kind >= ComparisonKind::Bytes)
+    return giveText(test, value, isLeft ? comparison_->lhsBytes() : comparison_->rhsBytes());
   const bool isReal = comparison_->kind == ComparisonKind::Floating;
   if (test[value].kind != NodeKind::Scalar || test[value].isLength ||
       isReal != (type.kind == TypeKind::Floating))
-    return false;
+    return;
   const std::uint64_t bits = isLeft ? comparison_->lhs[0] : comparison_->rhs[0];
   const int step = random_.oneIn(2) ? 0 : random_.oneIn(2) ? 1 : -1;
   if (isReal)
@@ -136,14 +145,13 @@ bool Guidance::giveOperand(sequence::Test &test, NodeId value) {
     test[value].bits = fitInteger(type, sequence::Integer{static_cast<std::int64_t>(bits)} + step);
   else if (!openCases_.empty())
     test[value].bits = fitInteger(type, random_.pick(openCases_));
-  return true;
 }
 
 void Guidance::observe(bool wasSteered, bool hasMoved) {
   if (!isSet(goal_) || ranking_.method() == options::Ranking::Uniform)
     return;
   const VertexId changed = levers_.vertexOf(mutator_.lastChange());
-  if (wasSteered && steered_ != changed)
+  if (wasSteered && isSet(steered_) && steered_ != changed)
     ranking_.influence().observe(steered_, goal_, 1, hasMoved);
   // Chance changes are many, and most that do nothing are of variables that no ranking would name.
   if (isSet(changed) && (hasMoved || wasSteered || ranking_.influence().hasObserved(changed, goal_)))

@@ -39,7 +39,8 @@ private:
   const std::vector<graph::Scored> &leversOf(model::VertexId variable);
   sequence::NodeId findHolder(const sequence::Test &test, const Lever &lever);
   bool pull(sequence::Test &test, const Lever &lever);
-  bool giveOperand(sequence::Test &test, sequence::NodeId value);
+  void giveText(sequence::Test &test, sequence::NodeId value, std::string_view text) const;
+  void giveOperand(sequence::Test &test, sequence::NodeId value);
 
   const model::Program &program_;
   const Levers &levers_;

@@ -148,6 +148,16 @@ NodeId Mutator::insertAimed(Test &test, CallableId callable) {
   return call;
 }
 
+NodeId Mutator::insertKeyed(Test &test) {
+  CallableId setter = kNo<CallableId>;
+  std::size_t seen = 0;
+  for (const Node &node : test.nodes)
+    if (const std::vector<CallableId> &setters = catalog_.keyedSettersOf(node.type);
+        !setters.empty() && random_.oneIn(++seen))
+      setter = random_.pick(setters);
+  return insertAimed(test, setter);
+}
+
 /// The position of a call that uses an object of the kind that `callable` works on, or else of the last call.
 std::size_t Mutator::pickUser(const Test &test, CallableId callable) {
   const std::vector<model::Slot> &parameters = program_.callables[callable].parameters;

@@ -41,6 +41,8 @@ public:
   bool changeOperand(sequence::Test &test, sequence::NodeId holder, std::uint32_t index);
   /// Calls it on the objects that the test has, through whatever accessors that takes. Unset if it cannot.
   sequence::NodeId insertAimed(sequence::Test &test, model::CallableId callable);
+  /// The same, for a call that sets something by name in one of those objects. The name is its operand 1.
+  sequence::NodeId insertKeyed(sequence::Test &test);
 
   /// The call that was last inserted, or the operand that was last changed.
   const Lever &lastChange() const { return lastChange_; }

@@ -62,7 +62,8 @@ std::vector<Feature> Population::novelFeatures(std::span<const std::uint8_t> cou
 }
 
 void Population::add(sequence::Test test, std::span<const std::uint8_t> counters, std::uint64_t cost) {
-  const auto individual = std::make_shared<Individual>(Individual{.test = std::move(test)});
+  const auto individual = std::make_shared<Individual>(
+      Individual{.test = std::move(test), .reached = {counters.begin(), counters.end()}});
   const auto takeOver = [&](std::shared_ptr<Individual> &holder, std::uint32_t Individual::*tally) {
     if (holder)
       --(*holder.*tally);
@@ -84,6 +85,15 @@ void Population::add(sequence::Test test, std::span<const std::uint8_t> counters
   std::erase_if(individuals_, [](const std::shared_ptr<Individual> &other) {
     return other->holdings + other->records == 0;
   });
+}
+
+const sequence::Test &Population::pickReaching(model::CounterId counter, Random &random) const {
+  constexpr int kMostDraws = 256;
+  for (int draw = 0; draw < kMostDraws && model::isSet(counter); ++draw)
+    if (const Individual &individual = *random.pick(individuals_);
+        individual.reached[model::indexOf(counter)])
+      return individual.test;
+  return pickMate(random);
 }
 
 std::shared_ptr<Individual> Population::select(Random &random) {

@@ -17,7 +17,8 @@ struct Feature {
 };
 
 struct Individual {
-  sequence::Test test; // normalised
+  sequence::Test test;       // normalised
+  std::vector<bool> reached; // by CounterId
   /// What breeding from it has cost, less the credit for its useful offspring.
   std::uint64_t effort = 0;
   /// How many counters it is the holder of, and how many it has taken the highest.
@@ -43,6 +44,8 @@ public:
   /// A tournament that the least explored wins.
   std::shared_ptr<Individual> select(Random &random);
   const sequence::Test &pickMate(Random &random) const { return random.pick(individuals_)->test; }
+  /// Any that reaches the counter, if a few draws find one. The counter may be unset.
+  const sequence::Test &pickReaching(model::CounterId counter, Random &random) const;
   /// The cheapest, roughly, that reaches the counter; null if none does.
   const std::shared_ptr<Individual> &holderOf(model::CounterId counter) const { return holders_[counter]; }
 

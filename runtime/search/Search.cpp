@@ -114,18 +114,20 @@ void Search::pursue(Objective &objective) {
   judge_.frontier().focus(&objective);
   const bool isFresh = std::exchange(objective.isFresh, false);
   // The closest test may be a dead end, where another that reaches the same branch is not.
-  const bool startsAfresh = objective.closest.steps.empty() || (!isFresh && random_.oneIn(8));
+  const bool startsAfresh = objective.closest.steps.empty() || (!isFresh && random_.oneIn(5));
   const bool kicks =
       !isFresh && !startsAfresh && random_.oneIn(isNumeric(program_, objective.closest) ? 2 : 6);
   if ((isFresh || kicks) && !startsAfresh)
     trimClosest(objective);
   const Fitness before = objective.fitness;
   const bool hasClosest = !startsAfresh && !objective.closest.steps.empty();
-  const std::uint64_t distance =
-      breeder_->adopt(hasClosest ? objective.closest : judge_.population().pickMate(random_), &objective);
+  const std::uint64_t distance = breeder_->adopt(
+      hasClosest ? objective.closest
+                 : judge_.population().pickReaching(judge_.frontier().counterNear(objective), random_),
+      &objective);
 
   const bool hasSlope = distance < Fitness::kFlat;
-  if (hasSlope && (isFresh || startsAfresh)) {
+  if (hasSlope && (isFresh || (startsAfresh && random_.oneIn(3)))) {
     breeder_->tryEveryPatch(turn_, objective);
     descend(objective, breeder_->parent(), distance);
   } else if (hasSlope && kicks) {

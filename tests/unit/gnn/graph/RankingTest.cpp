@@ -72,7 +72,7 @@ TEST_F(Oven, WhatIsObservedOutweighsTheStructure) {
   ranking.influence().observe(degrees, goal, 500, 0);
   const std::vector<std::string> order = names(ranking.causesOf(goal));
   EXPECT_EQ(order.front(), "label");
-  EXPECT_EQ(order.back(), "degrees");
+  EXPECT_GT(std::ranges::find(order, "degrees"), std::ranges::find(order, "heat(to)"));
 }
 
 TEST_F(Oven, TheDecoderReordersTheSliceAndAddsToIt) {
