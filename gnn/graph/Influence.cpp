@@ -10,6 +10,7 @@ using model::EdgeKind;
 using model::VertexId;
 using model::VertexKind;
 
+constexpr std::size_t kLargestSlice = 8192;
 constexpr float kRestart = 0.15F;
 constexpr float kPrecision = 1e-4F;
 constexpr float kObservedWeight = 2;
@@ -93,7 +94,7 @@ void Influence::forEachArc(VertexId effect, Visitor visit) const {
 std::vector<VertexId> Influence::slice(VertexId effect) const {
   std::vector<VertexId> order = {effect};
   std::unordered_set<VertexId> seen = {effect};
-  for (std::size_t next = 0; next < order.size(); ++next)
+  for (std::size_t next = 0; next < std::min(order.size(), kLargestSlice); ++next)
     forEachArc(order[next], [&](const Arc &arc) {
       if (arc.isDependence && seen.insert(arc.cause).second)
         order.push_back(arc.cause);

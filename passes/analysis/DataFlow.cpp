@@ -20,6 +20,8 @@ using Set = SparseBitVector<256>;
 
 /// Each round follows values one assignment further against the order of the text.
 constexpr unsigned kMostRounds = 4;
+/// In generated code one local can be set under thousands of conditions, and tested by as many.
+constexpr unsigned kMostInputs = 256;
 
 struct Facts {
   Set inputs;  // the vertices that the value is computed from
@@ -169,7 +171,8 @@ private:
     for (const unsigned place : Set(factsOf(address).targets)) {
       Memory &memory = memory_[place];
       if (!isSet(memory.vertex)) {
-        hasGrown_ |= memory.contents.inputs |= inputs;
+        if (memory.contents.inputs.count() < kMostInputs)
+          hasGrown_ |= memory.contents.inputs |= inputs;
         hasGrown_ |= memory.contents.targets |= value.targets;
       } else if (isLastRound_ && !isReceiver(memory.vertex) && (!isGuess || scope_.mayWrite(memory.vertex))) {
         connect(inputs | controllers, memory.vertex);

@@ -108,7 +108,13 @@ public:
     return true;
   }
 
-  model::Graph take() { return std::move(graph_); }
+  model::Graph take() {
+    while (!unopened_.empty()) {
+      const FieldDecl *field = unopened_.pop_back_val();
+      addContents(vertexOf(*field), field->getType());
+    }
+    return std::move(graph_);
+  }
 
 private:
   bool isSubjects(const Decl &declaration) const {
@@ -260,7 +266,7 @@ private:
     const VertexId id = byDeclaration_[&declaration] = entry->second;
     if (const auto *field = dyn_cast<FieldDecl>(&declaration)) {
       addEdge(EdgeKind::HasField, vertexOf(namedOwnerOf(*field)), id);
-      addContents(id, field->getType());
+      unopened_.push_back(field);
     } else if (const auto *record = dyn_cast<RecordDecl>(&declaration)) {
       addMembers(id, *record);
     } else if (const auto *function = dyn_cast<FunctionDecl>(&declaration); function && isNew) {
@@ -275,6 +281,8 @@ private:
   llvm::DenseMap<const Decl *, VertexId> byDeclaration_;
   llvm::StringMap<VertexId> byKey_;
   std::map<VertexId, std::vector<VertexId>> signatures_;
+  /// Fields whose types are still to be followed. Recursion would be as deep as a chain of structs is long.
+  SmallVector<const FieldDecl *> unopened_;
   std::map<std::pair<VertexId, VertexId>, std::size_t> edges_;
 };
 
