@@ -6,38 +6,17 @@ Needs Debian's bubblewrap, dpkg-dev and python3-matplotlib.
 """
 
 import argparse
-import dataclasses
-import json
-import os
-import queue
 import statistics
 import sys
-import tempfile
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import subjects
 from contenders import Allele, LibFuzzer, Result, totals
+from results import CORES, branches_at, result_of
 
+HARNESSED = [name for name, entry in subjects.TABLE.items() if "api" in entry]
 Results = dict[str, dict[str, list[Result]]]  # by library, then by contender
-
-
-def result_of(contender: Allele | LibFuzzer, seconds: int, seed: int, cores: "queue.Queue[int]") -> Result:
-    saved = subjects.CACHE / "results" / f"{contender.identity}-{seconds}-{seed}.json"
-    if not saved.exists():
-        core = cores.get()
-        try:
-            with tempfile.TemporaryDirectory() as work:
-                result = contender.run(seconds, seed, core, Path(work))
-        finally:
-            cores.put(core)
-        saved.parent.mkdir(exist_ok=True)
-        saved.write_text(json.dumps(dataclasses.asdict(result)))
-    return Result(**json.loads(saved.read_text()))
-
-
-def branches_at(result: Result, seconds: float) -> int:
-    return max((branches for at, branches in result.curve if at <= seconds), default=0)
 
 
 def print_table(results: Results, sizes: dict[str, tuple[int, int]], seconds: int) -> None:
@@ -82,32 +61,26 @@ def main() -> None:
     words = sys.argv[1:]
     split = words.index("--") if "--" in words else len(words)
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("libraries", nargs="*", help=f"default: {' '.join(subjects.TABLE)}")
+    parser.add_argument("libraries", nargs="*", help=f"default: {' '.join(HARNESSED)}")
     parser.add_argument("--allele", type=Path, default=subjects.DRIVER)
     parser.add_argument("--time", type=int, default=60, help="seconds for each run")
     parser.add_argument("--seeds", type=int, default=3, help="runs for each library and tool")
-    parser.add_argument("--alone", action="store_true", help="leave libFuzzer out, as for an ablation")
     parser.add_argument("--plot", type=Path, help="where to draw the curves")
     options = parser.parse_args(words[:split])
-    if unknown := set(options.libraries) - set(subjects.TABLE):
-        parser.error(f"not in subjects.toml: {' '.join(sorted(unknown))}")
+    if unknown := set(options.libraries) - set(HARNESSED):
+        parser.error(f"no harness for: {' '.join(sorted(unknown))}")
 
-    cores: queue.Queue[int] = queue.Queue()
-    for core in os.sched_getaffinity(0):
-        cores.put(core)
-    libraries = [subjects.load(name) for name in options.libraries or subjects.TABLE]
-    with ThreadPoolExecutor(cores.qsize()) as pool:
+    libraries = [subjects.load(name) for name in options.libraries or HARNESSED]
+    with ThreadPoolExecutor(CORES.qsize()) as pool:
         # All is built before anything is timed.
         def prepare(library: subjects.Subject) -> dict[str, Allele | LibFuzzer]:
             allele = Allele(library, options.allele, words[split + 1:])
-            if options.alone or not library.api:
-                return {"Allele": allele}
             return {"Allele": allele, "libFuzzer": LibFuzzer(library)}
 
         contenders = dict(zip((library.name for library in libraries), pool.map(prepare, libraries)))
         sizes = dict(zip(contenders, pool.map(totals, libraries)))
         pending: dict[str, dict[str, list[Future[Result]]]] = {
-            name: {tool: [pool.submit(result_of, contender, options.time, seed, cores)
+            name: {tool: [pool.submit(result_of, contender, options.time, seed)
                           for seed in range(1, options.seeds + 1)] for tool, contender in tools.items()}
             for name, tools in contenders.items()
         }

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares executions a second on one function: Allele with all its checks, and libFuzzer with ASan and UBSan.
+"""Compares runs a second on one function: Allele with all its checks, and libFuzzer with ASan and UBSan.
 
 libFuzzer runs without value profile, which is its fastest.
 """
