@@ -27,7 +27,8 @@ public:
   std::span<const model::Edge> observationsOf(model::VertexId goal) const;
   std::vector<model::Edge> observations() const;
 
-  /// The backward slice (Weiser, 1981), nearest first. Its far end is left out if it has thousands of vertices.
+  /// The backward slice (Weiser, 1981), nearest first. Its far end is left out if it has thousands of
+  /// vertices.
   std::vector<model::VertexId> slice(model::VertexId effect) const;
   /// Personalised PageRank, by Andersen, Chung and Lang's pushes (2006): the time depends on the precision,
   /// not on the size of the graph. Leaves out what scores next to nothing.
