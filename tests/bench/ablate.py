@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import subjects
-from contenders import Allele, Result, totals
+from contenders import Allele, Result, count_branches
 from results import CORES, branches_at, curve_of
 
 USUAL = ["zlib", "http-parser", "tinyxml2", "jsoncpp"]
@@ -58,7 +58,7 @@ def main() -> None:
     libraries = [subjects.load(name) for name in options.libraries]
 
     # All is built before anything is timed.
-    sizes = {library.name: totals(library)[0] for library in libraries}
+    sizes = {library.name: count_branches(library) for library in libraries}
     contenders = {(value, library.name): Allele(library, options.allele, [f"--{option}", value])
                   for value in values for library in libraries}
     with ThreadPoolExecutor(CORES.qsize()) as pool:

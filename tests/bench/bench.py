@@ -12,23 +12,23 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import subjects
-from contenders import Allele, LibFuzzer, Result, totals
+from contenders import Allele, LibFuzzer, Result, count_branches
 from results import CORES, branches_at, result_of
 
 HARNESSED = [name for name, entry in subjects.TABLE.items() if "api" in entry]
 Results = dict[str, dict[str, list[Result]]]  # by library, then by contender
 
 
-def print_table(results: Results, sizes: dict[str, tuple[int, int]], seconds: int) -> None:
+def print_table(results: Results, sizes: dict[str, int], seconds: int) -> None:
     print(f"| Library | Tool | Branches, {seconds / 2:g} s | {seconds} s | Range | MC/DC | Runs/s |")
     print("|---|---|---|---|---|---|---|")
     shares: dict[str, list[tuple[float, float, float]]] = {}
     for library, by_tool in results.items():
-        branches, conditions = sizes[library]
+        branches = sizes[library]
         for tool, runs in by_tool.items():
             final = [100 * run.branches / branches for run in runs]
             half = statistics.median(100 * branches_at(run, seconds / 2) / branches for run in runs)
-            mcdc = statistics.median(100 * run.conditions / conditions for run in runs)
+            mcdc = statistics.median(run.mcdc_percent for run in runs)
             rate = statistics.median(run.executions / seconds for run in runs)
             shares.setdefault(tool, []).append((half, statistics.median(final), mcdc))
             print(f"| {library} | {tool} | {half:.1f} | {statistics.median(final):.1f} "
@@ -38,7 +38,7 @@ def print_table(results: Results, sizes: dict[str, tuple[int, int]], seconds: in
         print(f"| Mean | {tool} | {half:.1f} | {whole:.1f} | | {mcdc:.1f} | |")
 
 
-def draw(results: Results, sizes: dict[str, tuple[int, int]], seconds: int, path: Path) -> None:
+def draw(results: Results, sizes: dict[str, int], seconds: int, path: Path) -> None:
     from matplotlib.figure import Figure  # type: ignore[import]
 
     columns = min(4, len(results))
@@ -50,7 +50,7 @@ def draw(results: Results, sizes: dict[str, tuple[int, int]], seconds: int, path
         axes.set(xlabel="seconds", ylabel="branches, %")
         for tool, runs in by_tool.items():
             known = times if tool == "Allele" else [at for at, _ in runs[0].curve]
-            shares = [[100 * branches_at(run, at) / sizes[library][0] for run in runs] for at in known]
+            shares = [[100 * branches_at(run, at) / sizes[library] for run in runs] for at in known]
             axes.plot(known, [statistics.median(row) for row in shares], label=tool)
             axes.fill_between(known, [min(row) for row in shares], [max(row) for row in shares], alpha=0.2)
     figure.axes[0].legend()
@@ -78,7 +78,7 @@ def main() -> None:
             return {"Allele": allele, "libFuzzer": LibFuzzer(library)}
 
         contenders = dict(zip((library.name for library in libraries), pool.map(prepare, libraries)))
-        sizes = dict(zip(contenders, pool.map(totals, libraries)))
+        sizes = dict(zip(contenders, pool.map(count_branches, libraries)))
         pending: dict[str, dict[str, list[Future[Result]]]] = {
             name: {tool: [pool.submit(result_of, contender, options.time, seed)
                           for seed in range(1, options.seeds + 1)] for tool, contender in tools.items()}

@@ -17,10 +17,13 @@ CHECKPOINTS = (1 / 60, 1 / 20, 1 / 8, 1 / 4, 1 / 2, 1)
 
 @dataclass
 class Result:
-    """Counts are of the library's sources, headers apart. `curve` holds (seconds, branches)."""
+    """Counts are of the library's sources, headers apart. `curve` holds (seconds, branches).
+
+    Each tool has its own count of MC/DC conditions, and Allele's can be higher than llvm-cov's.
+    """
 
     branches: int
-    conditions: int
+    mcdc_percent: float
     executions: int
     curve: list[tuple[float, int]]
 
@@ -31,11 +34,10 @@ def export(subject: Subject, objects: Sequence[Path], profile: str) -> Any:
     return json.loads(run([*command, "--sources", *subject.sources]))["data"][0]
 
 
-def totals(subject: Subject) -> tuple[int, int]:
-    """The branches and the MC/DC conditions, as llvm-cov's summary counts them."""
+def count_branches(subject: Subject) -> int:
+    """As llvm-cov's summary does."""
     objects = compile_all(subject.sources, [*subject.flags, *COVERAGE])
-    summary = export(subject, objects, "--empty-profile")["totals"]
-    return summary["branches"]["count"], summary["mcdc"]["count"]
+    return int(export(subject, objects, "--empty-profile")["totals"]["branches"]["count"])
 
 
 def confined(work: Path, command: list[str]) -> str:
@@ -74,9 +76,10 @@ class Allele:
              "--jobs", "1", *api, "--api-only", "--out", work / "suite", *self.options])
         report = json.loads((work / "suite" / "report.json").read_text())
         files = [file for file in report["files"] if Path(file["path"]) in self.subject.sources]
+        shown, conditions = (sum(file["mcdc"][key] for file in files) for key in ("covered", "total"))
         return Result(
             branches=sum(file["branches"]["covered"] for file in files),
-            conditions=sum(file["mcdc"]["covered"] for file in files),
+            mcdc_percent=100 * shown / conditions,
             executions=report["executions"],
             curve=[(point["seconds"], point["in_sources"]) for point in report["progress"]],
         )
@@ -109,11 +112,11 @@ class LibFuzzer:
                 waiting.pop(0)
             replay = [str(self.replayer), batch.name, "-runs=0"]
             confined(work, ["env", "LLVM_PROFILE_FILE=%m.profraw", *replay])
-            branches, conditions = self.measure(work)
+            branches, mcdc_percent = self.measure(work)
             curve.append((share * seconds, branches))
-        return Result(branches, conditions, executions, curve)
+        return Result(branches, mcdc_percent, executions, curve)
 
-    def measure(self, work: Path) -> tuple[int, int]:
+    def measure(self, work: Path) -> tuple[int, float]:
         """As in Allele's report, an outcome counts once, in whichever copy of its function it ran."""
         run(["llvm-profdata-22", "merge", *work.glob("*.profraw"), "-o", work / "merged"])
         data = export(self.subject, [self.replayer], f"--instr-profile={work / 'merged'}")
@@ -122,4 +125,4 @@ class LibFuzzer:
             for function in data["functions"] if Path(function["filenames"][0]) in self.subject.sources
             for branch in function["branches"] for side in (4, 5) if branch[side]
         }
-        return len(outcomes), data["totals"]["mcdc"]["covered"]
+        return len(outcomes), data["totals"]["mcdc"]["percent"]
