@@ -15,6 +15,9 @@ using sequence::Comparison;
 /// The other operators soon exhaust what they can do for a call of numbers.
 constexpr std::uint64_t kEarlyTurns = 2048;
 
+/// Worth more to a call of numbers than to any other.
+constexpr std::array kRelating = {Operator::SwapOperands, Operator::ShrinkNumbers};
+
 bool addsCalls(Operator chosen) {
   return chosen == Operator::InsertCall || chosen == Operator::RepeatCalls || chosen == Operator::Cross;
 }
@@ -85,7 +88,7 @@ void Breeder::aim(const Objective *objective) {
   guidance_.aimAt(isSet(objective->goal) ? program_.goals[objective->goal].vertex
                                          : program_.functions[function].vertex,
                   comparison, objective->openCases);
-  seeds_.setAim(function, guidance_.words());
+  seeds_.setAim(function);
 }
 
 bool Breeder::isStateless(const sequence::Test &test) const {
@@ -102,7 +105,7 @@ void Breeder::breed(const Turn &turn, Objective *objective, std::uint64_t distan
   else
     vary(turn, objective, distance, isAlone);
   guidance_.aimAt(kNo<model::VertexId>, nullptr, {});
-  seeds_.setAim(kNo<model::FunctionId>, {});
+  seeds_.setAim(kNo<model::FunctionId>);
 }
 
 void Breeder::vary(const Turn &turn, Objective *objective, std::uint64_t distance, bool isAlone) {
@@ -111,7 +114,7 @@ void Breeder::vary(const Turn &turn, Objective *objective, std::uint64_t distanc
   for (std::uint64_t tries = 0; tries < 8 * Turn::kMostRuns && turn.mayGoOn(); ++tries) {
     if (objective && !judge_.frontier().isOpen(*objective))
       break;
-    const Operator first = rates.draw(random_);
+    const Operator first = isAlone && random_.oneIn(3) ? random_.pick(kRelating) : rates.draw(random_);
     const std::size_t changes = makeChild(first, objective, isAlone);
     if (changes == 0)
       continue;
@@ -120,9 +123,10 @@ void Breeder::vary(const Turn &turn, Objective *objective, std::uint64_t distanc
       continue;
     }
 
-    const std::uint64_t advances = judge_.advances();
+    const std::uint64_t discoveries = judge_.discoveries();
     const std::uint64_t reached = judge_.attempt(child_, site);
-    rates.credit(first, judge_.attemptCost(), judge_.advances() != advances);
+    // Only new code counts as a gain. A smaller distance is easy to come by, and often leads nowhere.
+    rates.credit(first, judge_.attemptCost(), judge_.discoveries() != discoveries);
     if (!objective || distance == Judge::kUnreached)
       continue;
     if (changes == 1 && first <= Operator::Steer && distance < Fitness::kFlat)
@@ -158,8 +162,12 @@ std::size_t Breeder::makeChild(Operator first, const Objective *objective, bool 
 
 bool Breeder::apply(Operator chosen, const Objective *objective) {
   switch (chosen) {
-  case Operator::Steer:
-    return guidance_.steer(child_);
+  case Operator::Steer: {
+    seeds_.setAimedWords(guidance_.words());
+    const bool hasSteered = guidance_.steer(child_);
+    seeds_.setAimedWords({});
+    return hasSteered;
+  }
   case Operator::CopyOperand:
     return clues_.patch(child_, mutator_.anatomy(), objective ? 50 : 30);
   case Operator::Cross:

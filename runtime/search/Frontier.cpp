@@ -31,7 +31,6 @@ void Frontier::offer(const sequence::Test &test, const sequence::Execution &exec
     Objective &objective = bySite_[site];
     if (program_.sites[site].check && objective.closest.steps.empty())
       checks_.push_back(&objective);
-    approaches_ += isSet(objective.goal) && distance <= toBeat_[site] / 2;
     toBeat_[site] = distance;
     objective.fitness = {0, distance};
     objective.beside = model::kNo<model::CounterId>;

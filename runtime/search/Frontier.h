@@ -71,8 +71,6 @@ public:
   /// Null if the site leads to no open goal.
   const Objective *objectiveAt(model::SiteId site) const;
 
-  /// How often a test has halved the distance to a goal.
-  std::uint64_t approaches() const { return approaches_; }
   /// Whether every goal that the criteria count, and that has code, is covered.
   bool isSettled() const { return isSettled_; }
 
@@ -96,7 +94,6 @@ private:
   std::vector<Objective *> open_;
   std::vector<Objective *> checks_;
   Objective *focused_ = nullptr;
-  std::uint64_t approaches_ = 0;
   bool isSettled_ = false;
 };
 

@@ -18,7 +18,7 @@ public:
   /// valid until the next aim.
   void aimAt(model::VertexId goal, const sequence::Comparison *comparison,
              std::span<const std::int64_t> openCases);
-  /// For Seeds::setAim; valid until the next aim.
+  /// For Seeds::setAimedWords; valid until the next aim.
   std::span<const std::string_view> words() const { return words_; }
   bool isAimed() const { return causes_ && !causes_->empty(); }
   /// To be called, while it has no aim, when the ranking has new embeddings.

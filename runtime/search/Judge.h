@@ -47,8 +47,6 @@ public:
   News takeNews() { return std::exchange(news_, {}); }
   /// Grows with each test that is the first to reach some counter.
   std::uint64_t discoveries() const { return discoveries_; }
-  /// Grows with each discovery, and each test that is closer to some goal than any before it.
-  std::uint64_t advances() const { return discoveries_ + frontier_.approaches(); }
   /// The runner's total cost when a goal was last covered or a fault found.
   std::uint64_t costAtLastGain() const { return costAtLastGain_; }
 

@@ -108,8 +108,7 @@ void Seeds::setRecentWords(std::span<const sequence::Comparison> comparisons) {
       recentWords_.push_back(comparison.rhsBytes());
 }
 
-void Seeds::setAim(model::FunctionId function, std::span<const std::string_view> words) {
-  aimedWords_ = words;
+void Seeds::setAim(model::FunctionId function) {
   aimed_ = nullptr;
   if (!model::isSet(function))
     return;

@@ -47,9 +47,10 @@ public:
   void setRecentWords(std::span<const sequence::Comparison> comparisons);
   const std::vector<std::string_view> &recentWords() const { return recentWords_; }
 
-  /// Says what the search is aiming at: a function, which may be unset, and words that bear on its goal. A
-  /// word that is listed twice is drawn twice as often.
-  void setAim(model::FunctionId function, std::span<const std::string_view> words);
+  /// The function that has the goal; it may be unset.
+  void setAim(model::FunctionId function);
+  /// Words that bear on the goal. One that is listed twice is drawn twice as often.
+  void setAimedWords(std::span<const std::string_view> words) { aimedWords_ = words; }
   std::span<const std::string_view> aimedWords() const { return aimedWords_; }
 
   /// The files that the current parent tried to open.
