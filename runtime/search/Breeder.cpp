@@ -28,7 +28,7 @@ Breeder::Breeder(const Stock &stock, bool includesInternals)
     : program_(stock.program), calls_(stock.calls), seeds_(stock.seeds), judge_(stock.judge),
       mender_(stock.mender), random_(stock.random), catalog_(program_, stock.contracts, includesInternals),
       levers_(program_, catalog_), mutator_(program_, stock.contracts, catalog_, seeds_, random_),
-      crossover_(program_, stock.contracts, mutator_.generator(), random_),
+      crossover_(program_, stock.contracts, catalog_, random_),
       guidance_(program_, levers_, stock.ranking, mutator_, random_),
       clues_(program_, judge_.frontier(), random_) {
   entryPoints_.rows.resize(program_.functions.size());

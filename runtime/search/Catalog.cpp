@@ -12,6 +12,7 @@ using model::CallableId;
 using model::CallableKind;
 using model::TypeId;
 using model::TypeKind;
+using sequence::NodeKind;
 using sequence::Referent;
 
 namespace {
@@ -56,6 +57,27 @@ bool Catalog::isFillable(TypeId id) const {
   const model::LinkedType &type = program_.types[id];
   return type.kind == TypeKind::Struct && !contracts_.isHandle(id) && type.access != Access::None &&
          (type.access != Access::Internal || includesInternals_);
+}
+
+bool Catalog::provides(const sequence::Test &test, sequence::NodeId id, const Referent &wanted) const {
+  const sequence::Node &node = test[id];
+  if (node.type != wanted.type &&
+      (program_.types[node.type].bases.empty() || !program_.baseOffset(node.type, wanted.type)))
+    return false;
+  if (node.kind == NodeKind::Aggregate || node.kind == NodeKind::Container)
+    return true;
+  if (node.kind != NodeKind::Call && node.kind != NodeKind::Output)
+    return false;
+  const Referent given = node.kind == NodeKind::Call
+                             ? sequence::referentOf(program_, program_.callables[node.callable].result)
+                             : sequence::referentOf(program_, test[test.operands(id)[1]].type);
+  const model::Type &type = program_.types[wanted.type];
+  if (type.kind == TypeKind::Void && !given.isPointer)
+    return false;
+  // Only what the test owns can be given away.
+  if (!wanted.isIndirect && !type.isCopyable)
+    return !given.isIndirect;
+  return !given.isConst || !wanted.isWritable();
 }
 
 bool Catalog::needsProducer(TypeId id) const {

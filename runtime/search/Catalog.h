@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/contracts/Contracts.h"
+#include "runtime/sequence/Values.h"
 
 #include <map>
 #include <optional>
@@ -55,6 +56,8 @@ public:
   const std::vector<model::CallableId> &siblingsOf(model::CallableId callable) const;
   /// Whether a test may make one by filling in its fields.
   bool isFillable(model::TypeId type) const;
+  /// Whether the node's object can stand where `wanted` is asked for.
+  bool provides(const sequence::Test &test, sequence::NodeId id, const sequence::Referent &wanted) const;
   /// One of the allele_* functions; unset if no unit has it.
   model::CallableId environment(std::string_view name) const;
 

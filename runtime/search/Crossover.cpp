@@ -37,7 +37,7 @@ bool Crossover::graft(Test &test, const Anatomy &anatomy, const Test &mate) {
   NodeId theirs = kNo<NodeId>;
   std::size_t seen = 0;
   for (const NodeId id : mate.nodes.ids())
-    if (generator_.provides(mate, id, wanted) && random_.oneIn(++seen))
+    if (catalog_.provides(mate, id, wanted) && random_.oneIn(++seen))
       theirs = id;
   if (!isSet(theirs))
     return false;
@@ -47,7 +47,7 @@ bool Crossover::graft(Test &test, const Anatomy &anatomy, const Test &mate) {
   const std::size_t ownSteps = test.steps.size();
   const bool isForAllUsers =
       test[ours].type == mate[theirs].type &&
-      generator_.provides(mate, theirs, {.type = mate[theirs].type, .isIndirect = true}) && random_.oneIn(2);
+      catalog_.provides(mate, theirs, {.type = mate[theirs].type, .isIndirect = true}) && random_.oneIn(2);
   if (isForAllUsers)
     std::ranges::replace(test.operandPool, ours, grafted);
   test.operands(call)[index] = grafted;
@@ -75,13 +75,13 @@ bool Crossover::merge(Test &test, const Test &mate) {
     const auto theirs = static_cast<NodeId>(index);
     const TypeKind kind = program_.types[test[theirs].type].kind;
     const sequence::Referent wanted{.type = test[theirs].type, .isIndirect = true};
-    if ((kind != TypeKind::Object && kind != TypeKind::Struct) ||
-        !generator_.provides(test, theirs, wanted) || random_.oneIn(3))
+    if ((kind != TypeKind::Object && kind != TypeKind::Struct) || !catalog_.provides(test, theirs, wanted) ||
+        random_.oneIn(3))
       continue;
     const std::size_t start = random_.below(limit);
     for (std::size_t offset = 0; offset < limit; ++offset) {
       const auto ours = static_cast<NodeId>((start + offset) % limit);
-      if (test[ours].type != wanted.type || !generator_.provides(test, ours, wanted))
+      if (test[ours].type != wanted.type || !catalog_.provides(test, ours, wanted))
         continue;
       std::replace(test.operandPool.begin() + static_cast<std::ptrdiff_t>(ownOperands),
                    test.operandPool.end(), theirs, ours);

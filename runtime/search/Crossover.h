@@ -9,9 +9,9 @@ namespace allele::search {
 
 class Crossover {
 public:
-  Crossover(const model::Program &program, const contracts::Contracts &contracts, const Generator &generator,
+  Crossover(const model::Program &program, const contracts::Contracts &contracts, const Catalog &catalog,
             Random &random)
-      : program_(program), contracts_(contracts), generator_(generator), random_(random) {}
+      : program_(program), contracts_(contracts), catalog_(catalog), random_(random) {}
 
   /// Adds the mate's calls, and often points them at the test's own objects.
   bool merge(sequence::Test &test, const sequence::Test &mate);
@@ -23,7 +23,7 @@ public:
 private:
   const model::Program &program_;
   const contracts::Contracts &contracts_;
-  const Generator &generator_;
+  const Catalog &catalog_;
   Random &random_;
 };
 

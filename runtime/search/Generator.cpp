@@ -330,7 +330,7 @@ NodeId Generator::makeArray(TypeId element, std::size_t count, bool hasFreshItem
 NodeId Generator::makeContainer(const Want &want) {
   const model::Type &type = program_.types[want.type];
   if (!want.mustBeFresh && (!isSet(type.builder) || random_.oneIn(type.kind == TypeKind::Text ? 16 : 4)))
-    if (const NodeId existing = findExisting([&](NodeId id) { return provides(*test_, id, want); });
+    if (const NodeId existing = findExisting([&](NodeId id) { return catalog_.provides(*test_, id, want); });
         isSet(existing))
       return existing;
   if (!isSet(type.builder))
@@ -347,27 +347,6 @@ NodeId Generator::makeContainer(const Want &want) {
   return test_->add({.type = want.type, .kind = NodeKind::Container}, {&items, 1});
 }
 
-bool Generator::provides(const sequence::Test &test, NodeId id, const sequence::Referent &wanted) const {
-  const Node &node = test[id];
-  if (node.type != wanted.type &&
-      (program_.types[node.type].bases.empty() || !program_.baseOffset(node.type, wanted.type)))
-    return false;
-  if (node.kind == NodeKind::Aggregate || node.kind == NodeKind::Container)
-    return true;
-  if (node.kind != NodeKind::Call && node.kind != NodeKind::Output)
-    return false;
-  const sequence::Referent given =
-      node.kind == NodeKind::Call ? sequence::referentOf(program_, program_.callables[node.callable].result)
-                                  : sequence::referentOf(program_, test[test.operands(id)[1]].type);
-  const model::Type &type = program_.types[wanted.type];
-  if (type.kind == TypeKind::Void && !given.isPointer)
-    return false;
-  // Only what the test owns can be given away.
-  if (!wanted.isIndirect && !type.isCopyable)
-    return !given.isIndirect;
-  return !given.isConst || !wanted.isWritable();
-}
-
 bool Generator::isInSight(TypeId id) const {
   const model::LinkedType &type = program_.types[id];
   return type.access == model::Access::Header ||
@@ -382,8 +361,8 @@ NodeId Generator::makeObject(const Want &want) {
                    random_.percent(reuse_ == Reuse::Seldom ? 15 : 80))) {
     const auto isTaken = [&](NodeId id) { return std::ranges::count(operandStack_, id) != 0; };
     const bool mayAlias = random_.oneIn(12);
-    const NodeId existing =
-        findExisting([&](NodeId id) { return provides(*test_, id, want) && (mayAlias || !isTaken(id)); });
+    const NodeId existing = findExisting(
+        [&](NodeId id) { return catalog_.provides(*test_, id, want) && (mayAlias || !isTaken(id)); });
     if (isSet(existing))
       return existing;
   }
@@ -457,7 +436,7 @@ const Producer *Generator::findRouteFromTest(const Want &want, std::uint32_t hop
       continue;
     const Want owner{sequence::referentOf(program_, callable.parameters[0])};
     if (owner.type != want.type &&
-        (isSet(findExisting([&](NodeId id) { return provides(*test_, id, owner); })) ||
+        (isSet(findExisting([&](NodeId id) { return catalog_.provides(*test_, id, owner); })) ||
          (hops > 1 && findRouteFromTest(owner, hops - 1))))
       return &producer;
   }

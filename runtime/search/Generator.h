@@ -28,9 +28,6 @@ public:
   /// Calls that must run before the nodes made since begin() are used, such as initialisers.
   std::span<const sequence::NodeId> prelude() const { return prelude_; }
 
-  /// Whether the node's object can stand where `wanted` is asked for.
-  bool provides(const sequence::Test &test, sequence::NodeId id, const sequence::Referent &wanted) const;
-
 private:
   struct Want : sequence::Referent {
     const contracts::OperandRules *rules = nullptr;

@@ -167,7 +167,7 @@ std::size_t Mutator::pickUser(const Test &test, CallableId callable) {
   const sequence::Referent wanted = sequence::referentOf(program_, parameters[0]);
   for (std::size_t step = test.steps.size(); step-- > 0;)
     if (std::ranges::any_of(test.operands(test.steps[step]),
-                            [&](NodeId id) { return generator_.provides(test, id, wanted); })) {
+                            [&](NodeId id) { return catalog_.provides(test, id, wanted); })) {
       position = step;
       if (!random_.oneIn(3))
         break;
@@ -232,7 +232,7 @@ bool Mutator::insertConsumer(Test &test, std::size_t position) {
     const std::vector<Consumer> &changers = catalog_.changersOf(test[id].type);
     const Consumer &consumer = random_.pick(
         position < test.steps.size() && !changers.empty() && !random_.oneIn(4) ? changers : consumers);
-    if (generator_.provides(
+    if (catalog_.provides(
             test, id,
             sequence::referentOf(program_,
                                  program_.callables[consumer.callable].parameters[consumer.parameter])))
@@ -370,9 +370,9 @@ bool Mutator::swapCallable(Test &test) {
     const Node &operand = test[operands_[index]];
     const contracts::OperandRules &rules = contracts_.of(sibling)[index];
     const bool isObject = operand.kind == NodeKind::Call || operand.kind == NodeKind::Output;
-    if ((isObject && !generator_.provides(
-                         test, operands_[index],
-                         sequence::referentOf(program_, program_.callables[sibling].parameters[index]))) ||
+    if ((isObject &&
+         !catalog_.provides(test, operands_[index],
+                            sequence::referentOf(program_, program_.callables[sibling].parameters[index]))) ||
         (operand.kind == NodeKind::Null && rules.forbidsNull()) ||
         (operand.kind == NodeKind::End && !rules.endOf) || (operand.isLength && !rules.counts))
       return false;

@@ -25,7 +25,6 @@ public:
   void setParent(const sequence::Test &parent, const Surroundings &surroundings = {},
                  std::span<const model::CallableId> favoured = {});
   const Anatomy &anatomy() const { return anatomy_; }
-  const Generator &generator() const { return generator_; }
 
   /// Makes `test` afresh, with about so many calls. It leaves no parent set.
   void drawTest(sequence::Test &test, std::size_t calls);

@@ -92,7 +92,7 @@ TEST_F(Breeding, EveryOffspringIsWellTypedAndKeepsItsContracts) {
       "write", sketch.integer, {{"data", sketch.pointer(sketch.byte, true)}, {"size", sketch.size}});
   const model::Program &program = sketch.program;
   Tools tools(program);
-  Crossover crossover(program, tools.contracts, tools.mutator.generator(), tools.random);
+  Crossover crossover(program, tools.contracts, tools.catalog, tools.random);
 
   std::vector<sequence::Test> population(8);
   for (int round = 0; round < 5000; ++round) {
