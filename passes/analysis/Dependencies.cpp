@@ -82,7 +82,9 @@ private:
       conditions.push_back(
           graph_.vertices.add({.kind = VertexKind::Condition,
                                .key = model::conditionKey(plan.model.key, index),
-                               .name = isSwitch ? "switch" : outcome.text,
+                               .name = isSwitch               ? "switch"
+                                       : outcome.text.empty() ? "comparison"
+                                                              : outcome.text,
                                .file = plan.model.file,
                                .line = isSwitch ? plan.model.sites[*outcome.site].line : outcome.line}));
       addEdge(EdgeKind::Declares, signature.method, conditions.back());
