@@ -57,11 +57,8 @@ CallGraph::CallGraph(const model::Program &program) {
 }
 
 void CallGraph::findStateless(const model::Program &program, std::vector<FunctionId> users) {
-  std::unordered_set<FunctionId> stateful(users.begin(), users.end());
-  for (std::size_t next = 0; next < users.size(); ++next)
-    for (const FunctionId caller : callers_[users[next]])
-      if (stateful.insert(caller).second)
-        users.push_back(caller);
+  const std::vector<FunctionId> callers = reach(callers_, std::move(users), SIZE_MAX);
+  const std::unordered_set<FunctionId> stateful(callers.begin(), callers.end());
   const auto isNumber = [&](const model::Slot &slot) {
     return model::isScalar(program.types[slot.type].kind) && slot.reference == model::Reference::None;
   };
@@ -70,9 +67,10 @@ void CallGraph::findStateless(const model::Program &program, std::vector<Functio
                            isNumber(callable.result) && std::ranges::all_of(callable.parameters, isNumber));
 }
 
-std::vector<FunctionId> CallGraph::reach(const Edges &edges, FunctionId start, std::size_t limit) {
-  std::vector<FunctionId> order = {start};
-  std::unordered_set<FunctionId> seen = {start};
+std::vector<FunctionId> CallGraph::reach(const Edges &edges, std::vector<FunctionId> starts,
+                                         std::size_t limit) {
+  std::vector<FunctionId> order = std::move(starts);
+  std::unordered_set<FunctionId> seen(order.begin(), order.end());
   for (std::size_t next = 0; next < order.size(); ++next)
     for (const FunctionId neighbour : edges[order[next]])
       if (order.size() < limit && seen.insert(neighbour).second)
@@ -81,13 +79,13 @@ std::vector<FunctionId> CallGraph::reach(const Edges &edges, FunctionId start, s
 }
 
 std::vector<FunctionId> CallGraph::calleesOf(FunctionId function, std::size_t limit) const {
-  return reach(callees_, function, limit);
+  return reach(callees_, {function}, limit);
 }
 
 std::vector<model::CallableId> CallGraph::entryPointsOf(FunctionId function, std::size_t limit) const {
   constexpr std::size_t kMostCallers = 256;
   std::vector<model::CallableId> entryPoints;
-  for (const FunctionId caller : reach(callers_, function, kMostCallers))
+  for (const FunctionId caller : reach(callers_, {function}, kMostCallers))
     for (const model::CallableId callable : callables_[caller])
       if (entryPoints.size() < limit)
         entryPoints.push_back(callable);

@@ -25,7 +25,8 @@ public:
 private:
   using Edges = model::Table<model::FunctionId, std::vector<model::FunctionId>>;
 
-  static std::vector<model::FunctionId> reach(const Edges &edges, model::FunctionId start, std::size_t limit);
+  static std::vector<model::FunctionId> reach(const Edges &edges, std::vector<model::FunctionId> starts,
+                                              std::size_t limit);
 
   void findStateless(const model::Program &program, std::vector<model::FunctionId> users);
 
