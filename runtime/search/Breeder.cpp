@@ -142,7 +142,7 @@ void Breeder::vary(const Turn &turn, Objective *objective, std::uint64_t distanc
 /// Returns how many operators it applied: none if the first has nothing to offer.
 std::size_t Breeder::makeChild(Operator first, const Objective *objective, bool isAlone) {
   if ((isAlone && addsCalls(first)) ||
-      (first == Operator::Steer && (!guidance_.isAimed() || (!objective && !random_.oneIn(3)))))
+      (first == Operator::Steer && ((!objective && !random_.oneIn(3)) || !guidance_.wantsTurn())))
     return 0;
   child_ = parent_;
   if (!apply(first, objective))

@@ -44,24 +44,32 @@ void Guidance::aimAt(VertexId goal, const sequence::Comparison *comparison,
   goal_ = goal;
   comparison_ = comparison;
   openCases_ = openCases;
-  causes_ = nullptr;
+  aimed_ = nullptr;
   words_ = {};
   if (!isSet(goal))
     return;
-  Ranks &ranks = byGoal_[goal];
+  const auto [entry, isNew] = byGoal_.try_emplace(goal);
+  Ranks &ranks = entry->second;
   constexpr float kWordSlots = 24;
-  for (const graph::Scored &word : ranks.aims == 0 ? ranking_.wordsOf(goal) : std::vector<graph::Scored>())
+  for (const graph::Scored &word : isNew ? ranking_.wordsOf(goal) : std::vector<graph::Scored>())
     ranks.words.insert(ranks.words.end(), 1 + static_cast<std::size_t>(kWordSlots * word.score),
                        program_.graph.vertices[word.vertex].name);
   words_ = ranks.words;
   ++ranks.aims;
   if (std::has_single_bit(ranks.aims) || ranks.aims % kAimsBetweenRankings == 0)
     ranks.causes = ranking_.causesOf(goal);
-  causes_ = &ranks.causes;
+  aimed_ = &ranks;
 }
 
 void Guidance::forgetRanks() {
-  byGoal_.clear();
+  for (auto &[goal, ranks] : byGoal_)
+    ranks.aims = 0;
+}
+
+bool Guidance::wantsTurn() {
+  constexpr std::uint32_t kSteersInFull = 256;
+  constexpr std::uint32_t kRarest = 8;
+  return isAimed() && random_.oneIn(std::min(1 + aimed_->steers++ / kSteersInFull, kRarest));
 }
 
 bool Guidance::steer(sequence::Test &test) {
@@ -73,7 +81,7 @@ bool Guidance::steer(sequence::Test &test) {
     }
   constexpr int kAttempts = 6;
   for (int attempt = 0; attempt < kAttempts && isAimed(); ++attempt) {
-    steered_ = draw(*causes_, random_);
+    steered_ = draw(aimed_->causes, random_);
     const std::vector<graph::Scored> &setters = leversOf(steered_);
     if (setters.empty())
       continue;
@@ -100,6 +108,10 @@ bool Guidance::pull(sequence::Test &test, const Lever &lever) {
   const NodeId holder = findHolder(test, lever);
   // A call that the test makes already has mostly done what it can.
   if (isSet(holder) && !lever.operand && !random_.oneIn(4))
+    return false;
+  // The other operators spend most of their time on the bytes that the test passes.
+  if (isSet(holder) && lever.operand && isSet(test.operands(holder)[*lever.operand]) &&
+      test[test.operands(holder)[*lever.operand]].kind == NodeKind::Buffer && words_.empty())
     return false;
   if (isSet(holder) && lever.operand && (!isSet(lever.callable) || !random_.oneIn(5))) {
     if (!mutator_.changeOperand(test, holder, *lever.operand))

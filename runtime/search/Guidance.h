@@ -20,7 +20,9 @@ public:
              std::span<const std::int64_t> openCases);
   /// For Seeds::setAimedWords; valid until the next aim.
   std::span<const std::string_view> words() const { return words_; }
-  bool isAimed() const { return causes_ && !causes_->empty(); }
+  bool isAimed() const { return aimed_ && !aimed_->causes.empty(); }
+  /// A goal's levers are few, and soon tried. So the longer that steering fails, the less often it is chosen.
+  bool wantsTurn();
   /// To be called, while it has no aim, when the ranking has new embeddings.
   void forgetRanks();
 
@@ -33,7 +35,8 @@ private:
   struct Ranks {
     std::vector<graph::Scored> causes;
     std::vector<std::string_view> words;
-    std::uint32_t aims = 0;
+    std::uint32_t aims = 0; // since the last embeddings
+    std::uint32_t steers = 0;
   };
 
   const std::vector<graph::Scored> &leversOf(model::VertexId variable);
@@ -51,7 +54,7 @@ private:
   std::unordered_map<model::VertexId, std::vector<graph::Scored>> byVariable_;
 
   model::VertexId goal_ = model::kNo<model::VertexId>;
-  const std::vector<graph::Scored> *causes_ = nullptr;
+  Ranks *aimed_ = nullptr;
   const sequence::Comparison *comparison_ = nullptr;
   std::span<const std::int64_t> openCases_;
   std::span<const std::string_view> words_;
