@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 
 import lit.formats
 
@@ -12,14 +13,19 @@ config.test_source_root = here
 config.suffixes = [".c", ".cpp", ".test"]
 config.excludes = ["Inputs"]
 config.environment["PATH"] = os.pathsep.join([config.allele_bin, config.llvm_bin, os.environ["PATH"]])
+config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
+if os.path.exists(f"{config.allele_lib}/allele-mpi"):
+    config.available_features.add("mpi")
 
 plugin = f"-fpass-plugin={config.allele_lib}/allele-plugin.so"
 runtime = subprocess.check_output([f"{config.allele_bin}/allele", "config", "libs"], text=True).strip()
 config.substitutions += [
     ("%runtime", runtime),
-    ("%quick", "--jobs 1 --ranking pagerank"),
+    ("%quick", "%resuming --fresh"),
+    ("%resuming", "--jobs 1 --ranking pagerank"),
     ("%cc", f"clang {plugin}"),
     ("%cxx", f"clang++ {plugin}"),
+    ("%python", f"{sys.executable} -B"),
     ("%lib", config.allele_lib),
     ("%root", os.path.dirname(here)),
 ]

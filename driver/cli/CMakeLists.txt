@@ -1,9 +1,8 @@
-allele_library(cli allele_project allele_verify allele_graph allele_options)
-target_compile_definitions(allele_cli PRIVATE FMT_HEADER_ONLY)
+allele_library(cli allele_project allele_verify allele_report allele_graph allele_options)
 
 add_executable(allele Main.cpp)
 target_link_libraries(allele PRIVATE allele_cli)
-set_target_properties(allele PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ALLELE_BIN_DIR})
+set_target_properties(allele PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ALLELE_BIN_DIR} INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Their time goes to other programs, so optimising them would only slow the build.
 target_compile_options(allele_cli PRIVATE -O0)

@@ -1,29 +1,24 @@
 // What each command of `allele` does. They give the exit status, or throw what project/Errors.h describes.
 #pragma once
 
-#include "runtime/options/Options.h"
+#include "driver/cli/Request.h"
+#include "driver/project/Subject.h"
 
 namespace allele::cli {
 
-/// FILE... [-- FLAGS]
-struct SubjectWords {
-  std::vector<std::string> files;
-  std::vector<std::string> flags;
-};
-
-struct RankOptions {
-  // Where to keep the graph, if anywhere.
-  std::string graph;
-  std::string dot;
-  std::string svg;
-  std::string around; // the variable whose neighbourhood is all that is drawn
-  unsigned top = 20;
-  options::Ranking ranking = options::Options().ranking;
-  std::uint64_t seed = options::Options().seed;
-};
-
-int generate(const SubjectWords &words, options::Options options);
+/// With suites to merge, it takes their tests and does not search.
+int generate(const Request &request);
+int merge(const Request &request);
+int explain(const Request &request);
+/// Writes the report's pages and checks the gates.
+int writeReport(const Request &request);
 /// One of the files may be FILE:LINE.
-int rank(SubjectWords words, const RankOptions &options);
+int rank(Request request);
+
+project::Subject subjectOf(const Request &request);
+void warnOfLeftOut(const project::Subject &subject);
+void writeReports(const std::filesystem::path &suite);
+/// Says which gates fail.
+int statusOfGates(const Request &request);
 
 } // namespace allele::cli

@@ -4,27 +4,19 @@
 #include "driver/project/Installation.h"
 #include "driver/project/Jobs.h"
 #include "gnn/graph/Drawing.h"
-#include "gnn/graph/Ranking.h"
+#include "gnn/graph/Setters.h"
 #include "gnn/graph/Training.h"
+#include "runtime/model/Spelling.h"
 #include "runtime/os/Files.h"
 #include "runtime/os/TemporaryFolder.h"
 
 #include <fmt/format.h>
-
-#include <charconv>
 
 namespace allele::cli {
 namespace {
 
 using model::VertexId;
 using model::VertexKind;
-
-constexpr std::size_t kMostSetters = 3;
-
-struct Place {
-  std::string file;
-  std::uint32_t line = 0;
-};
 
 std::string outputOf(std::vector<std::string> arguments, std::string input = "") {
   const os::Command command = {.arguments = std::move(arguments), .input = std::move(input)};
@@ -38,15 +30,12 @@ std::string outputOf(std::vector<std::string> arguments, std::string input = "")
 /// Leaves FILE in the list, once, for FILE:LINE.
 std::optional<Place> takePlace(std::vector<std::string> &files) {
   for (auto word = files.begin(); word != files.end(); ++word) {
-    const std::size_t colon = word->rfind(':');
-    Place place{word->substr(0, colon)};
-    const char *end = word->data() + word->size();
-    if (colon == std::string::npos || std::filesystem::exists(*word) ||
-        std::from_chars(&(*word)[colon + 1], end, place.line).ptr != end)
+    std::optional<Place> place = placeIn(*word);
+    if (!place || std::filesystem::exists(*word))
       continue;
     files.erase(word);
-    if (std::ranges::count(files, place.file) == 0)
-      files.push_back(place.file);
+    if (std::ranges::count(files, place->file) == 0)
+      files.push_back(place->file);
     return place;
   }
   return std::nullopt;
@@ -83,20 +72,6 @@ void keepDrawings(const model::Graph &graph, const RankOptions &options) {
     os::writeFile(options.svg, outputOf({"dot", "-Tsvg"}, dot));
 }
 
-std::string settersOf(const model::Graph &graph, graph::Ranking &ranking, VertexId variable) {
-  std::vector<std::string> setters;
-  for (const graph::Scored &scored : ranking.leversOf(variable)) {
-    const model::Vertex &lever = graph.vertices[scored.vertex];
-    const std::string setter = lever.isState() ? lever.name + " =" : lever.name;
-    // "open(flags)" says all that "open" does.
-    if (setters.size() < kMostSetters && std::ranges::none_of(setters, [&](const std::string &other) {
-          return other == setter || other.starts_with(setter + '(');
-        }))
-      setters.push_back(setter);
-  }
-  return setters.empty() ? "-" : fmt::format("{}", fmt::join(setters, ", "));
-}
-
 void printVariables(const model::Graph &graph, graph::Ranking &ranking,
                     std::span<const graph::Scored> variables) {
   std::vector<std::string> declarations;
@@ -110,24 +85,30 @@ void printVariables(const model::Graph &graph, graph::Ranking &ranking,
     placeWidth = std::max(placeWidth, declarations.back().size());
   }
   fmt::print("rank   share  {:{}}  {:{}}  set by\n", "variable", nameWidth, "declared at", placeWidth);
-  for (std::size_t place = 0; place < variables.size(); ++place)
+  for (std::size_t place = 0; place < variables.size(); ++place) {
+    const std::vector<std::string> setters = listSetters(graph, ranking, variables[place].vertex);
     fmt::print("{:4}  {:5.1f}%  {:{}}  {:{}}  {}\n", place + 1, 100 * variables[place].score,
                graph.vertices[variables[place].vertex].name, nameWidth, declarations[place], placeWidth,
-               settersOf(graph, ranking, variables[place].vertex));
+               setters.empty() ? "-" : model::join(setters));
+  }
 }
 
 } // namespace
 
-int rank(SubjectWords words, const RankOptions &options) {
-  if (options.ranking == options::Ranking::Uniform)
+int rank(Request request) {
+  const RankOptions &options = request.rank;
+  const options::Ranking method = request.options.ranking;
+  if (method == options::Ranking::Uniform)
     throw project::InputError("--ranking uniform puts no variable before another");
-  const std::optional<Place> place = takePlace(words.files);
-  project::Subject subject = project::describeSubject(words.files, words.flags);
+  const std::optional<Place> place = takePlace(request.files);
+  project::Subject subject = subjectOf(request);
   const os::TemporaryFolder work;
   for (const auto &[path, contents] : project::giveHeadersSources(subject, work.path()))
     os::writeFile(work.path() / path, contents);
   const std::string graphFile = work.path() / "graph.json";
-  outputOf({project::buildGenerator(subject, work.path(), os::usableCoreCount()), "--graph", graphFile});
+  outputOf(
+      {project::buildGenerator(subject, work.path(), os::usableCoreCount()).program, "--graph", graphFile});
+  warnOfLeftOut(subject);
   const std::string graphText = os::readFile(graphFile);
   if (!options.graph.empty())
     os::writeFile(options.graph, graphText);
@@ -135,12 +116,12 @@ int rank(SubjectWords words, const RankOptions &options) {
   const std::vector<VertexId> goals = conditionsAt(graph, place);
   keepDrawings(graph, options);
 
-  graph::Ranking ranking(graph, options.ranking);
+  graph::Ranking ranking(graph, method);
   graph::Training training;
-  if (usesEncoder(options.ranking)) {
+  if (usesEncoder(method)) {
     training =
-        graph::trainingFromJson(outputOf({project::rankerPath(), graphFile, "--ranking",
-                                          nameOf(options.ranking), "--seed", std::to_string(options.seed)}),
+        graph::trainingFromJson(outputOf({project::rankerPath(), graphFile, "--ranking", nameOf(method),
+                                          "--seed", std::to_string(request.options.seed)}),
                                 graph.vertices.size());
     ranking.setEmbeddings(std::move(training.embeddings));
   }

@@ -1,6 +1,6 @@
 #include "driver/cli/Summary.h"
 
-#include "driver/project/Generator.h"
+#include "driver/project/Subject.h"
 #include "runtime/os/Files.h"
 
 #include <fmt/format.h>
@@ -77,7 +77,7 @@ std::string summarise(const std::filesystem::path &out, double seconds) {
   if (const std::size_t dropped = report.at("dropped").size())
     text += fmt::format("dropped {} that did not hold under a plain compiler; report.json says why\n",
                         counted(dropped, "result"));
-  return text + fmt::format("wrote {}: a GoogleTest suite{} and report.json\n", (out / "").string(),
+  return text + fmt::format("wrote {}: a GoogleTest suite{} and report/index.html\n", (out / "").string(),
                             faults.empty() ? "" : ", faults/");
 }
 

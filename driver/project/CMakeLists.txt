@@ -1,1 +1,1 @@
-allele_library(project allele_os allele_writer)
+allele_library(project allele_os allele_writer allele_llvm ${ALLELE_CLANG})

@@ -1,38 +1,30 @@
 #include "driver/project/Flags.h"
 
 #include "driver/project/Errors.h"
+#include "driver/project/Patterns.h"
 
-#include <fnmatch.h>
-
-#include <algorithm>
-#include <filesystem>
+#include <clang/Options/Options.h>
+#include <llvm/Option/ArgList.h>
 
 namespace allele::project {
 namespace {
 
-using Patterns = std::initializer_list<const char *>;
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
 
-/// The next word is the value of these, and is not a flag of its own whatever it looks like.
-const Patterns kTakesValue = {"-[DILUlox]", "-M[FJQT]",   "-include",  "-imacros",       "-isystem",
-                              "-iquote",    "-idirafter", "-isysroot", "--sysroot",      "-target",
-                              "-Xclang",    "-Xlinker",   "-mllvm",    "-Xpreprocessor", "-z"};
+const Patterns kMakesNoCode = {"-[EMS]", "-MM", "-fsyntax-only"};
 const Patterns kLeftOut = {
-    "-fsanitize*",  "-fno-sanitize*", "--coverage", "-coverage",        "-ftest-coverage",
-    "-fcoverage-*", "-fprofile-*",    "-Werror*",   "-pedantic-errors", "-O*",
-    "-o*",          "-[cSE]",         "-M*",        "-flto*",           "-fsyntax-only",
-    "-save-temps*", "-shared"};
+    // Other instrumentation.
+    "-fsanitize*", "-fno-sanitize*", "--coverage", "-coverage", "-ftest-coverage", "-fcoverage-*",
+    "-fprofile-*", "-pg", "-fplugin*", "-fpass-plugin=*",
+    // What is written, and how.
+    "-O*", "-g*", "-o*", "-[cSE]", "-M*", "-Wp,-M*", "-Wa,*", "-flto*", "-fsyntax-only", "-save-temps*",
+    "-shared", "-f[pP][iI][cCeE]", "-mtune=*", "-include-pch", "-ftime-trace*", "--serialize-diagnostics",
+    // Messages.
+    "-Werror*", "-pedantic-errors", "-fdiagnostics-*", "-fcolor-diagnostics"};
 const Patterns kLinkFiles = {"[!-]*.[ao]", "[!-]*.so", "[!-]*.so.[0-9]*"};
 const Patterns kLinkOnly = {"-l*", "-Wl,*", "-Xlinker", "-z", "-rdynamic", "-fuse-ld=*"};
 const Patterns kCompileAndLink = {"-pthread", "-fopenmp*", "-stdlib=*"};
-
-bool matches(const std::string &word, Patterns patterns) {
-  return std::ranges::any_of(patterns,
-                             [&](const char *pattern) { return fnmatch(pattern, word.c_str(), 0) == 0; });
-}
-
-std::string absolute(const std::string &path) {
-  return std::filesystem::absolute(path).lexically_normal();
-}
 
 Language languageNamed(const std::string &name) {
   if (name != "c" && name != "c++")
@@ -40,28 +32,36 @@ Language languageNamed(const std::string &name) {
   return name == "c" ? Language::C : Language::Cxx;
 }
 
-/// `words` is one flag, with its value if that is separate.
-void place(const std::vector<std::string> &words, Flags &flags) {
+/// `words` spell the one argument.
+void place(const llvm::opt::Arg &argument, const Words &words, const fs::path &folder, Flags &flags) {
+  using namespace clang::options;
+  const llvm::opt::Option &option = argument.getOption();
   const std::string &flag = words.front();
-  const auto shortFlagValue = [&] { return words.size() > 1 ? words[1] : flag.substr(2); };
-  const auto addTo = [&](std::vector<std::string> &list) {
-    list.insert(list.end(), words.begin(), words.end());
-  };
+  const auto path = [&] { return (folder / argument.getValue()).lexically_normal(); };
+  const auto addTo = [&](Words &list) { list.insert(list.end(), words.begin(), words.end()); };
 
+  flags.makesCode &= !matches(flag, kMakesNoCode);
+  if (option.matches(OPT_o))
+    flags.output = path();
+  if (option.matches(OPT_I))
+    flags.includeFolders.push_back(path());
   if (matches(flag, kLeftOut))
     return;
-  if (flag.starts_with("-x")) {
-    flags.language = languageNamed(shortFlagValue());
-  } else if (matches(flag, {"-std=*", "--std=*"})) {
-    addTo(matches(flag, {"*++*"}) ? flags.cxx : flags.c);
-  } else if (flag.starts_with("-L")) {
+  if (option.matches(OPT_UNKNOWN) || option.hasFlag(Unsupported)) {
+    flags.unknown.push_back(flag);
+  } else if (option.matches(OPT_x)) {
+    flags.language = languageNamed(argument.getValue());
+  } else if (option.matches(OPT_std_EQ)) {
+    addTo(matches(words.back(), {"*++*"}) ? flags.cxx : flags.c);
+  } else if (option.matches(OPT_L)) {
     // A shared library must also be found when the programs run.
-    const std::string folder = absolute(shortFlagValue());
-    flags.link.insert(flags.link.end(), {"-L" + folder, "-Wl,-rpath," + folder});
-  } else if (flag == "-l") {
-    flags.link.push_back(flag + words[1]);
+    flags.link.insert(flags.link.end(), {"-L" + path().string(), "-Wl,-rpath," + path().string()});
+  } else if (option.matches(OPT_l)) {
+    flags.link.push_back(std::string("-l") + argument.getValue());
   } else if (matches(flag, kLinkFiles)) {
-    flags.link.push_back(absolute(flag));
+    flags.link.push_back(path());
+  } else if (option.matches(OPT_INPUT)) {
+    flags.inputs.push_back(path());
   } else if (matches(flag, kLinkOnly)) {
     addTo(flags.link);
   } else {
@@ -72,16 +72,32 @@ void place(const std::vector<std::string> &words, Flags &flags) {
   }
 }
 
+/// A precompiled header has none of the plugin's settings. CMake includes the header's text as well.
+Words withoutPrecompiledHeader(Words words) {
+  const auto flag = std::ranges::search(words, Words{"-Xclang", "-include-pch", "-Xclang"});
+  if (flag.end() != words.end())
+    words.erase(flag.begin(), flag.end() + 1);
+  return words;
+}
+
 } // namespace
 
-Flags sortFlags(const std::vector<std::string> &words) {
+Flags sortFlags(const Words &given, const fs::path &folder) {
+  const Words words = withoutPrecompiledHeader(given);
+  std::vector<const char *> pointers;
+  std::ranges::transform(words, std::back_inserter(pointers), &std::string::c_str);
+  unsigned lacking = 0;
+  unsigned lackedCount = 0;
+  const llvm::opt::InputArgList parsed = clang::getDriverOptTable().ParseArgs(
+      pointers, lacking, lackedCount, llvm::opt::Visibility(clang::options::ClangOption));
+  if (lackedCount != 0)
+    throw InputError("the compiler flag " + words[lacking] + " needs a value");
+
   Flags flags;
-  for (auto word = words.begin(); word != words.end();) {
-    const int count = matches(*word, kTakesValue) ? 2 : 1;
-    if (words.end() - word < count)
-      throw InputError("the compiler flag " + *word + " needs a value");
-    place({word, word + count}, flags);
-    word += count;
+  for (auto argument = parsed.begin(); argument != parsed.end(); ++argument) {
+    const auto next = std::next(argument);
+    const auto end = next == parsed.end() ? words.end() : words.begin() + (*next)->getIndex();
+    place(**argument, {words.begin() + (*argument)->getIndex(), end}, folder, flags);
   }
   return flags;
 }

@@ -1,167 +1,193 @@
 #include "driver/project/Generator.h"
 
+#include "driver/project/Cache.h"
 #include "driver/project/Errors.h"
 #include "driver/project/Installation.h"
 #include "driver/project/Jobs.h"
+#include "driver/project/Libraries.h"
 #include "runtime/os/Files.h"
-#include "runtime/writer/Paths.h"
 
 #include <algorithm>
 #include <ranges>
-#include <set>
 
 namespace allele::project {
 namespace {
 
 namespace fs = std::filesystem;
-using Words = std::vector<std::string>;
 
-const std::set<std::string> kCxxSources = {".cc", ".cpp", ".cxx", ".c++", ".cp", ".C"};
-const std::set<std::string> kCxxHeaders = {".hh", ".hpp", ".hxx", ".h++", ".H"};
+struct Object {
+  Source source;
+  fs::path path; // empty until it is compiled
+  Symbols symbols;
+};
 
-bool isHeader(const fs::path &path) {
-  return path.extension() == ".h" || kCxxHeaders.contains(path.extension());
+std::string diagnosticsOf(const os::ProcessResult &result) {
+  return result.output.empty() ? result.describe() : result.output;
 }
 
-void append(Words &words, const Words &more) {
-  words.insert(words.end(), more.begin(), more.end());
+std::string firstErrorOf(const os::ProcessResult &result) {
+  const std::string text = diagnosticsOf(result);
+  const std::size_t error = text.find("error: ");
+  const std::size_t start = error == std::string::npos ? 0 : text.rfind('\n', error) + 1;
+  const std::string line = text.substr(start, text.find('\n', start) - start);
+  return line + (line.ends_with("file not found") ? " (if the build makes that file, build first)" : "");
 }
 
-Words compilerCall(const Source &source, const Flags &flags, const Words &step) {
-  const bool isC = source.language == Language::C;
-  Words words = {isC ? cCompiler() : cxxCompiler()};
-  append(words, flags.of(source.language));
-  append(words, {"-w", "-ferror-limit=5", "-x", isC ? "c" : "c++", source.compiled});
-  append(words, step);
-  return words;
+/// CMake keeps the objects of a target in one folder. Any other object stands alone.
+fs::path targetOf(const Source &source) {
+  for (fs::path folder = source.object; folder.has_relative_path(); folder = folder.parent_path())
+    if (folder.extension() == ".dir")
+      return folder;
+  return source.path;
 }
 
-Source sourceNamed(const fs::path &path, const Flags &flags) {
-  std::error_code error;
-  if (!fs::is_regular_file(path, error))
-    throw InputError("cannot read " + path.string() + ": " + (error ? error.message() : "it is not a file"));
-  const std::string extension = path.extension();
-  const bool isCxx = kCxxSources.contains(extension) || kCxxHeaders.contains(extension);
-  if (!isCxx && extension != ".c" && extension != ".h" && !flags.language)
-    throw InputError(path.string() +
-                     " is not named like a C or C++ file; if it is one, add -- -x c or -- -x c++");
-  return {.path = fs::absolute(path),
-          .compiled = fs::absolute(path),
-          .language = flags.language.value_or(isCxx ? Language::Cxx : Language::C),
-          .isHeader = isHeader(path)};
-}
+class Builder {
+public:
+  Builder(Subject &subject, const fs::path &folder, unsigned jobs)
+      : subject_(subject), folder_(folder), jobs_(jobs), cache_(folder) {}
 
-/// A .h file is C++ if it comes with other C++, or if it is not valid C.
-void decideLanguageOfHeaders(Subject &subject) {
-  const bool hasCxx = std::ranges::count(subject.sources, Language::Cxx, &Source::language) > 0;
-  for (Source &source : subject.sources)
-    if (source.isHeader &&
-        (hasCxx ||
-         !project::run({.arguments = compilerCall(source, subject.flags, {"-fsyntax-only"})}).succeeded()))
-      source.language = Language::Cxx;
-}
-
-/// Those that include the most come first: an umbrella header brings in the others in an order that works.
-std::vector<fs::path> headersIn(const std::vector<fs::path> &paths) {
-  std::set<std::pair<std::ptrdiff_t, fs::path>> ranked;
-  const auto consider = [&](const fs::path &file) {
-    if (fs::is_regular_file(file) && isHeader(file)) {
-      const std::string text = os::readFile(file);
-      ranked.emplace(-std::ranges::distance(std::views::split(text, std::string_view("#include \""))),
-                     fs::canonical(file));
+  Generator build() {
+    std::vector<Object> objects = compile(subject_.sources);
+    if (objects.empty())
+      throw InputError("no source compiles:\n" + shownPath(subject_.leftOut.front().path) + ": " +
+                       subject_.leftOut.front().reason);
+    if (subject_.isProject) {
+      leaveOutClashes(objects);
+      addSpares(objects);
+      const std::vector<std::string> libraries = chooseLibraries(subject_.spareLibraries, table_);
+      subject_.link.insert(subject_.link.end(), libraries.begin(), libraries.end());
     }
-  };
-  for (const fs::path &path : paths) {
-    consider(path);
-    if (fs::is_directory(path))
-      std::ranges::for_each(fs::recursive_directory_iterator(path), consider);
-  }
-  std::vector<fs::path> headers;
-  std::ranges::copy(ranked | std::views::values, std::back_inserter(headers));
-  return headers;
-}
 
-void require(const os::ProcessResult &result, const std::string &problem) {
-  if (!result.succeeded())
-    throw InputError(problem + ":\n" + (result.output.empty() ? result.describe() : result.output));
-}
+    const fs::path program = folder_ / "generator";
+    os::Command link = {.arguments = {cxxCompiler(), "-o", program},
+                        .environment = {{"TMPDIR", folder_}},
+                        .output = os::Output::Merge};
+    for (const Object &object : objects)
+      link.arguments.push_back(object.path);
+    for (const std::vector<std::string> &flags : {runtimeLinkFlags(), subject_.link})
+      link.arguments.insert(link.arguments.end(), flags.begin(), flags.end());
+    if (const os::ProcessResult result = project::run(link); !result.succeeded())
+      throw InputError("the files do not link:\n" + diagnosticsOf(result));
+    return {program, compilations_, cache_.hits()};
+  }
+
+private:
+  std::vector<Object> compile(const std::vector<Source> &sources) {
+    std::vector<Object> objects;
+    std::vector<os::Command> commands;
+    for (const Source &source : sources) {
+      const std::string path = folder_ / (std::to_string(compilations_++) + ".o");
+      objects.push_back({source, path, {}});
+      // With debug information asked for, the cache tells apart the folders that relative paths start from.
+      commands.push_back(cache_.instrumented(source.compilation(
+          {"-fpass-plugin=" + pluginPath().string(), "-O2", "-gline-tables-only", "-MD", "-c", "-o", path})));
+    }
+    const std::vector<os::ProcessResult> results = runAll(commands, jobs_);
+    std::vector<Object> compiled;
+    for (std::size_t index = 0; index < results.size(); ++index) {
+      Object &object = objects[index];
+      if (!results[index].succeeded()) {
+        leaveOut(object.source, "does not compile",
+                 object.source.isNamed ? "\n" + diagnosticsOf(results[index])
+                                       : " " + firstErrorOf(results[index]));
+        continue;
+      }
+      if (subject_.isProject)
+        object.symbols = readSymbols(object.path).value_or(Symbols());
+      compiled.push_back(std::move(object));
+    }
+    return compiled;
+  }
+
+  void leaveOut(const Source &source, const std::string &what, const std::string &detail) {
+    if (source.isNamed)
+      throw InputError(shownPath(source.path) + " " + what + ":" + detail);
+    subject_.leftOut.push_back({source.path, "it " + what + ":" + detail});
+  }
+
+  /// Two programs of a project may define one name. The libraries stay, and of the programs the first.
+  void leaveOutClashes(std::vector<Object> &objects) {
+    std::set<fs::path> programs;
+    for (const Object &object : objects)
+      if (object.symbols.hasMain)
+        programs.insert(targetOf(object.source));
+    std::map<std::pair<bool, fs::path>, std::vector<const Object *>> groups;
+    for (const Object &object : objects) {
+      const bool isProgram = programs.contains(targetOf(object.source));
+      groups[{isProgram, isProgram ? targetOf(object.source) : object.source.path}].push_back(&object);
+    }
+
+    std::set<fs::path> clashing;
+    for (const std::vector<const Object *> &group : groups | std::views::values) {
+      std::string clash;
+      for (const Object *object : group)
+        clash = clash.empty() ? table_.findClash(object->symbols) : clash;
+      for (const Object *object : group) {
+        if (clash.empty()) {
+          table_.add(object->symbols, shownPath(object->source.path));
+          continue;
+        }
+        leaveOut(object->source, "cannot be linked with the rest", " " + clash + ". Test it on its own");
+        clashing.insert(object->path);
+      }
+    }
+    std::erase_if(objects, [&](const Object &object) { return clashing.contains(object.path); });
+  }
+
+  /// The project's own objects say what each spare defines. One that has none is compiled to find out.
+  std::vector<Object> listSpares() {
+    std::vector<Object> spares;
+    std::vector<Source> unbuilt;
+    for (const Source &source : subject_.spares)
+      if (std::optional<Symbols> symbols = readSymbols(source.object))
+        spares.push_back({source, {}, std::move(*symbols)});
+      else
+        unbuilt.push_back(source);
+    // Most are not needed, so that one does not compile is no news.
+    const std::size_t told = subject_.leftOut.size();
+    std::ranges::move(compile(unbuilt), std::back_inserter(spares));
+    subject_.leftOut.resize(told);
+    std::erase_if(spares, [](const Object &spare) { return spare.symbols.hasMain; });
+    return spares;
+  }
+
+  void addSpares(std::vector<Object> &objects) {
+    std::vector<Object> spares = table_.isComplete() ? std::vector<Object>() : listSpares();
+    for (std::size_t before = 0; std::exchange(before, spares.size()) != spares.size();) {
+      SymbolTable expected = table_;
+      std::vector<Object> chosen;
+      std::vector<Source> uncompiled;
+      std::erase_if(spares, [&](const Object &spare) {
+        if (!expected.needs(spare.symbols) || !expected.findClash(spare.symbols).empty())
+          return false;
+        expected.add(spare.symbols, "");
+        if (spare.path.empty())
+          uncompiled.push_back(spare.source);
+        else
+          chosen.push_back(spare);
+        return true;
+      });
+      std::ranges::move(compile(uncompiled), std::back_inserter(chosen));
+      for (Object &object : chosen) {
+        table_.add(object.symbols, shownPath(object.source.path));
+        subject_.excluded.push_back(object.source.path);
+        objects.push_back(std::move(object));
+      }
+    }
+  }
+
+  Subject &subject_;
+  const fs::path &folder_;
+  unsigned jobs_;
+  Cache cache_;
+  SymbolTable table_;
+  std::size_t compilations_ = 0;
+};
 
 } // namespace
 
-Subject describeSubject(const Words &files, const Words &flags) {
-  Subject subject = {.flags = sortFlags(flags)};
-  std::set<fs::path> seen;
-  for (const std::string &file : files)
-    if (Source source = sourceNamed(file, subject.flags); seen.insert(fs::canonical(source.path)).second)
-      subject.sources.push_back(std::move(source));
-  if (!subject.flags.language)
-    decideLanguageOfHeaders(subject);
-  return subject;
-}
-
-writer::Files giveHeadersSources(Subject &subject, const fs::path &folder) {
-  writer::Files files;
-  std::set<std::string> taken;
-  for (Source &source : subject.sources) {
-    if (!source.isHeader)
-      continue;
-    const std::string path = "units/" + writer::claimName(writer::plainStem(source.path), taken) +
-                             (source.language == Language::C ? ".c" : ".cpp");
-    files[path] = writer::Paths(folder).includeLine(fs::canonical(source.path), {});
-    source.compiled = fs::weakly_canonical(fs::absolute(folder)) / path;
-  }
-  return files;
-}
-
-writer::Files giveApiASource(Subject &subject, const std::vector<fs::path> &api, const fs::path &folder) {
-  const std::vector<fs::path> headers = headersIn(api);
-  if (headers.size() < 2 || std::ranges::count(subject.sources, Language::Cxx, &Source::language) == 0)
-    return {};
-  std::string text;
-  std::string trial;
-  for (const fs::path &header : headers) {
-    text += writer::Paths(folder).includeLine(header, {});
-    trial += "#include \"" + header.string() + "\"\n";
-  }
-  const Source fromInput = {.compiled = "-", .language = Language::Cxx};
-  if (!project::run({.arguments = compilerCall(fromInput, subject.flags, {"-fsyntax-only"}), .input = trial})
-           .succeeded())
-    return {};
-  const std::string path = "units/public.headers.cpp"; // no header's own source can have this name
-  const fs::path source = fs::weakly_canonical(fs::absolute(folder)) / path;
-  subject.sources.insert(subject.sources.begin(),
-                         {.path = source, .compiled = source, .language = Language::Cxx});
-  return {{path, text}};
-}
-
-fs::path buildGenerator(const Subject &subject, const fs::path &folder, unsigned jobs) {
-  const auto command = [&folder](Words words) {
-    return os::Command{
-        .arguments = std::move(words), .environment = {{"TMPDIR", folder}}, .output = os::Output::Merge};
-  };
-  const std::string plugin = "-fpass-plugin=" + pluginPath().string();
-  fs::path program = folder / "generator";
-  Words link = {cxxCompiler(), "-o", program};
-  std::vector<os::Command> compiles;
-  for (const Source &source : subject.sources) {
-    link.push_back(folder / (std::to_string(compiles.size()) + ".o"));
-    compiles.push_back(
-        command(compilerCall(source, subject.flags, {plugin, "-O2", "-c", "-o", link.back()})));
-  }
-  append(link, runtimeLinkFlags());
-  append(link, subject.flags.link);
-
-  const std::vector<os::ProcessResult> results = runAll(compiles, jobs);
-  for (std::size_t index = 0; index < results.size(); ++index)
-    require(results[index], shownPath(subject.sources[index].path) + " does not compile");
-  require(project::run(command(link)), "the files do not link");
-  return program;
-}
-
-std::string shownPath(const fs::path &path) {
-  const fs::path absolute = fs::absolute(path).lexically_normal();
-  const fs::path relative = absolute.lexically_proximate(fs::current_path());
-  return *relative.begin() == ".." ? absolute : relative;
+Generator buildGenerator(Subject &subject, const fs::path &folder, unsigned jobs) {
+  return Builder(subject, folder, jobs).build();
 }
 
 } // namespace allele::project

@@ -1,1 +1,1 @@
-allele_library(verify allele_project)
+allele_library(verify allele_corpus allele_project)

@@ -1,58 +1,52 @@
 #include "driver/verify/Coverage.h"
 
-#include <nlohmann/json.hpp>
+#include "passes/analysis/RegionName.h"
 
-#include <array>
-#include <set>
+#include <llvm/Support/VirtualFileSystem.h>
 
 namespace allele::verify {
-namespace {
 
-using Json = nlohmann::json;
+using namespace llvm::coverage;
 
-// llvm-cov exports a branch as an array.
-enum BranchField : std::uint8_t {
-  StartLine,
-  StartColumn,
-  EndLine,
-  EndColumn,
-  TrueCount,
-  FalseCount,
-  Expansion
-};
+std::string keyOf(std::uint32_t line, std::uint32_t column, const std::string &region, bool side) {
+  return std::to_string(line) + ':' + std::to_string(column) + ' ' + region + (side ? 'T' : 'F');
+}
 
-/// A function's line and column.
-using Place = std::array<std::uint64_t, 2>;
-/// Within a function: the macro expansion, the four coordinates, and the side.
-using Outcome = std::array<std::uint64_t, 6>;
-
-} // namespace
-
-std::map<std::filesystem::path, Coverage> readCoverage(std::string_view exported) {
-  const Json document = Json::parse(exported);
-  const Json &data = document.at("data").at(0);
-
-  std::map<std::filesystem::path, std::map<Place, std::set<Outcome>>> reached;
-  for (const Json &function : data.at("functions")) {
-    if (function.at("count") == 0)
-      continue;
-    const auto file = std::filesystem::weakly_canonical(function.at("filenames").at(0).get<std::string>());
-    const Json &body = function.at("regions").at(0);
-    std::set<Outcome> &outcomes = reached[file][{body.at(StartLine), body.at(StartColumn)}];
-    for (const Json &branch : function.at("branches"))
-      for (const BranchField side : {TrueCount, FalseCount})
-        if (branch.at(side) != 0)
-          outcomes.insert({branch.at(Expansion), branch.at(StartLine), branch.at(StartColumn),
-                           branch.at(EndLine), branch.at(EndColumn), side});
-  }
+std::map<std::filesystem::path, Coverage> readCoverage(const std::vector<std::string> &programs,
+                                                       const std::string &profile) {
+  const std::vector<llvm::StringRef> objects(programs.begin(), programs.end());
+  auto loaded = CoverageMapping::load(objects, llvm::StringRef(profile), *llvm::vfs::getRealFileSystem());
+  if (!loaded)
+    throw std::runtime_error("cannot measure the coverage: " + toString(loaded.takeError()));
+  const CoverageMapping &mapping = **loaded;
 
   std::map<std::filesystem::path, Coverage> coverage;
-  for (const auto &[file, functions] : reached)
-    for (const auto &[place, outcomes] : functions)
-      coverage[file].branches += outcomes.size();
-  for (const Json &file : data.at("files"))
-    coverage[std::filesystem::weakly_canonical(file.at("filename").get<std::string>())].conditions +=
-        file.at("summary").at("mcdc").at("covered").get<std::uint64_t>();
+  std::map<llvm::StringRef, Coverage *> byName;
+  for (const llvm::StringRef name : mapping.getUniqueSourceFiles()) {
+    Coverage &file = *(byName[name] = &coverage[std::filesystem::weakly_canonical(name.str())]);
+    const CoverageData segments = mapping.getCoverageForFile(name);
+    if (!segments.empty())
+      for (const LineCoverageStats &line : getLineCoverageStats(segments))
+        file.lines[line.getLine()] += line.getExecutionCount();
+  }
+  for (const FunctionRecord &function : mapping.getCoveredFunctions()) {
+    if (function.ExecutionCount == 0)
+      continue;
+    const CountedRegion &body = function.CountedRegions.front();
+    Coverage &file = *byName.at(function.Filenames[body.FileID]);
+    const auto keyIn = [&](const CounterMappingRegion &region, bool side) {
+      return keyOf(body.LineStart, body.ColumnStart, analysis::nameOf(region), side);
+    };
+    file.counts[keyOf(body.LineStart, body.ColumnStart)] += function.ExecutionCount;
+    for (const CountedRegion &branch : function.CountedBranchRegions) {
+      file.counts[keyIn(branch, true)] += branch.ExecutionCount;
+      file.counts[keyIn(branch, false)] += branch.FalseExecutionCount;
+    }
+    for (const MCDCRecord &decision : function.MCDCRecords)
+      for (unsigned index = 0; index < decision.getNumConditions(); ++index)
+        if (!decision.isCondFolded(index) && decision.isConditionIndependencePairCovered(index))
+          file.conditions.insert(keyIn(decision.getDecisionRegion(), true) + std::to_string(index));
+  }
   return coverage;
 }
 

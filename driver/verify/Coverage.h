@@ -1,21 +1,29 @@
-// What llvm-cov measured.
+// What llvm-cov would report, read with its own library.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <map>
-#include <string_view>
+#include <set>
+#include <string>
+#include <vector>
 
 namespace allele::verify {
 
-/// How many of each are covered.
+/// Of the functions that one file defines, added up over their copies and instantiations.
 struct Coverage {
-  std::uint64_t branches = 0;
-  std::uint64_t conditions = 0; // shown to be independent, as MC/DC asks
+  /// How often each function was entered and each branch outcome taken.
+  std::map<std::string, std::uint64_t> counts;
+  std::map<std::uint32_t, std::uint64_t> lines;
+  /// Those shown to be independent, as MC/DC asks.
+  std::set<std::string> conditions;
 };
 
-/// Reads the output of `llvm-cov export`; the keys are free of links. A branch outcome counts once,
-/// for the file that defines its function, if it ran in any copy or instantiation.
-std::map<std::filesystem::path, Coverage> readCoverage(std::string_view exported);
+/// The key of a function's entry, which has no region, or of one side of a region, named as the model does.
+std::string keyOf(std::uint32_t line, std::uint32_t column, const std::string &region = "", bool side = true);
+
+/// The keys are free of links.
+std::map<std::filesystem::path, Coverage> readCoverage(const std::vector<std::string> &programs,
+                                                       const std::string &profile);
 
 } // namespace allele::verify

@@ -11,7 +11,10 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::string_literals;
 
-constexpr auto kFlags = "-O0 -w -ferror-limit=0 -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc "
+/// With the profile and the folder named, no object depends on where it is built, so the cache finds it
+/// again.
+constexpr auto kFlags = "-O0 -w -ferror-limit=0 -fprofile-instr-generate=/dev/null "
+                        "-fcoverage-compilation-dir=/ -fcoverage-mapping -fcoverage-mcdc "
                         "-fsanitize=address,undefined -fno-sanitize-recover=all";
 /// A program with a time limit is ended together with its children, which a build needs when it is
 /// interrupted.
@@ -22,9 +25,6 @@ fs::path cmake() {
 }
 fs::path ninja() {
   return project::toolInPath("ninja", "ninja-build");
-}
-fs::path llvmCov() {
-  return project::llvmTool("llvm-cov", "llvm-22");
 }
 fs::path llvmProfdata() {
   return project::llvmTool("llvm-profdata", "llvm-22");
@@ -39,7 +39,7 @@ std::string outputOf(os::ProcessResult result, const std::string &action) {
 } // namespace
 
 void SuiteBuild::checkTools() {
-  for (const auto tool : {cmake, ninja, llvmCov, llvmProfdata})
+  for (const auto tool : {cmake, ninja, llvmProfdata})
     tool();
   const auto requireHeader = [&](const std::string &header, const std::string &what,
                                  const std::string &package) {
@@ -59,6 +59,8 @@ SuiteBuild::SuiteBuild(BuildSettings settings) : settings_(std::move(settings)) 
   outputOf(runTool({cmake(), "-S", settings_.suite, "-B", binaries_, "-GNinja", "-DCMAKE_BUILD_TYPE=Verify",
                     "-DCMAKE_C_COMPILER=" + project::cCompiler().string(),
                     "-DCMAKE_CXX_COMPILER=" + project::cxxCompiler().string(),
+                    "-DCMAKE_C_COMPILER_LAUNCHER=" + cache_.launcher().string(),
+                    "-DCMAKE_CXX_COMPILER_LAUNCHER=" + cache_.launcher().string(),
                     "-DCMAKE_C_FLAGS_VERIFY="s + kFlags, "-DCMAKE_CXX_FLAGS_VERIFY="s + kFlags},
                    os::Output::Capture),
            "configure the suite");
@@ -98,10 +100,11 @@ std::map<fs::path, Coverage> SuiteBuild::measure(const std::vector<std::string> 
   const std::string merged = settings_.work / "merged.profdata";
   outputOf(runTool({llvmProfdata(), "merge", "-o", merged, profiles_}, os::Output::Capture),
            "merge the profiles");
-  std::vector<std::string> words = {llvmCov(), "export", "--skip-expansions", "--instr-profile=" + merged};
+  std::vector<std::string> paths;
+  paths.reserve(programs.size());
   for (const std::string &program : programs)
-    words.push_back("--object=" + (binaries_ / program).string());
-  return readCoverage(outputOf(runTool(std::move(words), os::Output::Capture), "measure the coverage"));
+    paths.push_back(binaries_ / program);
+  return readCoverage(paths, merged);
 }
 
 void SuiteBuild::forgetCoverage() const {
@@ -110,9 +113,11 @@ void SuiteBuild::forgetCoverage() const {
 
 os::ProcessResult SuiteBuild::runTool(std::vector<std::string> arguments, os::Output output) const {
   // Their messages are read, so they must be in English and have no colours.
+  std::map<std::string, std::string> environment = cache_.environment();
+  environment.insert({{"LC_ALL", "C"}, {"CLICOLOR_FORCE", "0"}});
   return project::run({.arguments = std::move(arguments),
                        .folder = settings_.work,
-                       .environment = {{"TMPDIR", settings_.work}, {"LC_ALL", "C"}, {"CLICOLOR_FORCE", "0"}},
+                       .environment = environment,
                        .output = output,
                        .timeLimit = kToolTimeLimit});
 }

@@ -1,6 +1,7 @@
 // A suite's own CMake project, built without Allele: with llvm-cov's counters and the stock sanitizers.
 #pragma once
 
+#include "driver/project/Cache.h"
 #include "driver/verify/Coverage.h"
 #include "runtime/os/Process.h"
 
@@ -38,6 +39,7 @@ private:
   os::ProcessResult runTool(std::vector<std::string> arguments, os::Output output) const;
 
   BuildSettings settings_;
+  project::Cache cache_{settings_.work};
   std::filesystem::path binaries_ = settings_.work / "build";
   std::filesystem::path profiles_ = settings_.work / "profiles";
   std::filesystem::path scratch_ = settings_.work / "scratch";

@@ -1,6 +1,8 @@
 #include "driver/verify/WrittenSuite.h"
 
+#include "runtime/corpus/CorpusFile.h"
 #include "runtime/os/Files.h"
+#include "runtime/writer/Details.h"
 
 #include <algorithm>
 
@@ -45,6 +47,51 @@ void setCovered(Json &count, std::uint64_t measured) {
   count["predicted"] = std::exchange(count.at("covered"), measured);
 }
 
+/// How many of each are covered in a file.
+struct Tally {
+  std::uint64_t branches = 0;
+  std::uint64_t conditions = 0;
+  std::uint64_t lines = 0;
+  Json open = Json::array();
+};
+
+template <class Key>
+std::uint64_t countAt(const std::map<Key, std::uint64_t> &counts, const Key &key) {
+  const auto found = counts.find(key);
+  return found == counts.end() ? 0 : found->second;
+}
+
+/// Gives each line, entry and branch outcome its "hits".
+std::map<std::string, Tally> addCounts(Json &details, const std::map<fs::path, Coverage> &measured) {
+  const Coverage none;
+  std::map<std::string, Tally> tallies;
+  std::vector<std::pair<const Coverage *, Tally *>> files;
+  for (Json &file : details.at("files")) {
+    const auto found = measured.find(fs::weakly_canonical(file.at("path").get<std::string>()));
+    const auto [coverage, tally] =
+        files.emplace_back(found == measured.end() ? &none : &found->second, &tallies[file.at("path")]);
+    tally->conditions = coverage->conditions.size();
+    for (Json &line : file.at("lines")) {
+      line["hits"] = countAt<std::uint32_t>(coverage->lines, line.at("line"));
+      tally->lines += line["hits"] != 0;
+    }
+  }
+  for (Json &goal : details.at("goals")) {
+    if (goal.at("kind") != "branch" && goal.at("kind") != "entry")
+      continue;
+    const Json &function = details.at("functions").at(goal.at("function").get<std::size_t>());
+    const auto [coverage, tally] = files.at(function.at("file"));
+    goal["hits"] = countAt(coverage->counts, keyOf(function.at("line"), function.at("column"),
+                                                   goal.at("region"), goal.at("side")));
+    if (goal.at("kind") == "branch" && goal["hits"] != 0)
+      ++tally->branches;
+    else if (goal.at("kind") == "branch")
+      tally->open.push_back(
+          {{"line", goal.at("line")}, {"condition", goal.at("text")}, {"outcome", goal.at("side")}});
+  }
+  return tallies;
+}
+
 } // namespace
 
 WrittenSuite::WrittenSuite(const fs::path &root)
@@ -74,7 +121,16 @@ Names WrittenSuite::reproducers() const {
   return names;
 }
 
+void WrittenSuite::record(const Json &fields) {
+  report_.update(fields);
+  save();
+}
+
 void WrittenSuite::dropTests(const Blame &blame) {
+  // Kept there, they would be written and dropped by every run, and no other test would take their place.
+  std::vector<corpus::Entry> entries = corpus::readCorpus(root_ / corpus::kFileName);
+  std::erase_if(entries, [&](const corpus::Entry &entry) { return blame.contains(entry.name); });
+  folder_.update(corpus::kFileName, corpus::printCorpus(entries));
   for (const auto &[name, reason] : blame) {
     const Json test = takeEntry(report_.at("tests"), "name", name);
     cutTest(test);
@@ -139,17 +195,25 @@ void WrittenSuite::cutFault(const Json &fault) {
 }
 
 void WrittenSuite::setCoverage(const std::map<fs::path, Coverage> &measured) {
-  Coverage total;
+  writer::OutputFolder reportFolder(root_ / writer::kReportFolder);
+  Json details = Json::parse(os::readFile(root_ / writer::kReportFolder / writer::kDetailsFile));
+  std::map<std::string, Tally> tallies = addCounts(details, measured);
+  reportFolder.update(writer::kDetailsFile, details.dump() + "\n");
+
+  Tally total;
   for (Json &file : report_.at("files")) {
-    const auto found = measured.find(fs::weakly_canonical(root_ / file.at("path").get<std::string>()));
-    const Coverage coverage = found == measured.end() ? Coverage() : found->second;
-    setCovered(file.at("branches"), coverage.branches);
-    setCovered(file.at("mcdc"), coverage.conditions);
-    total.branches += coverage.branches;
-    total.conditions += coverage.conditions;
+    const Tally &tally = tallies[file.at("path")];
+    setCovered(file.at("branches"), tally.branches);
+    file.at("branches")["open"] = tally.open;
+    setCovered(file.at("mcdc"), tally.conditions);
+    setCovered(file.at("lines"), tally.lines);
+    total.branches += tally.branches;
+    total.conditions += tally.conditions;
+    total.lines += tally.lines;
   }
   setCovered(report_.at("criteria").at("branch"), total.branches);
   setCovered(report_.at("criteria").at("mcdc"), total.conditions);
+  setCovered(report_.at("criteria").at("line"), total.lines);
   save();
 }
 

@@ -20,10 +20,12 @@ public:
   std::map<std::string, Names> programs() const;
   Names reproducers() const;
 
+  /// Sets fields of the report.
+  void record(const nlohmann::ordered_json &fields);
   void dropTests(const Blame &blame);
   /// By the name of each one's reproducer.
   void dropFaults(const Blame &blame);
-  /// What the search believed stays, as "predicted".
+  /// In the report and its details. What the search believed stays, as "predicted".
   void setCoverage(const std::map<std::filesystem::path, Coverage> &measured);
 
 private:

@@ -128,6 +128,7 @@ FlowGraph::FlowGraph(Function &function) {
   explore(function);
   circulate();
   findControllers();
+  addEntry(&function.getEntryBlock(), 0);
 }
 
 void FlowGraph::explore(Function &function) {
@@ -236,13 +237,17 @@ std::vector<unsigned> FlowGraph::postDominators() const {
 
 /// Ferrante, Ottenstein and Warren, "The Program Dependence Graph and Its Use in Optimization", section 3.1.
 void FlowGraph::findControllers() {
-  const std::vector<unsigned> dominator = postDominators();
+  postDominators_ = postDominators();
   for (unsigned from = 0; from < nodes_.size(); ++from)
     for (const Arc &arc : nodes_[from].arcs)
-      for (unsigned node = arc.node; node != dominator[from]; node = dominator[node])
+      for (unsigned node = arc.node; node != postDominators_[from]; node = postDominators_[node])
         nodes_[node].controllers.push_back({from, arc.successor});
-  for (unsigned node = 0; node < nodes_.size(); node = dominator[node])
-    nodes_[node].followsEntry = true;
+}
+
+void FlowGraph::addEntry(const BasicBlock *block, std::uint32_t label) {
+  for (const unsigned first : copies_.lookup(block))
+    for (unsigned node = first; node < nodes_.size(); node = postDominators_[node])
+      nodes_[node].entries.push_back(label);
 }
 
 std::uint64_t FlowGraph::flowThrough(const BasicBlock *block) const {
@@ -258,8 +263,7 @@ std::vector<std::uint32_t> FlowGraph::controllersOf(const BasicBlock *block,
   DenseSet<unsigned> seen;
   for (SmallVector<unsigned> pending(copies_.lookup(block)); !pending.empty();) {
     const Node &node = nodes_[pending.pop_back_val()];
-    if (node.followsEntry)
-      found.insert(0);
+    found.insert(node.entries.begin(), node.entries.end());
     for (const Arc &arc : node.controllers)
       if (const auto label = labels.find({nodes_[arc.node].block, arc.successor}); label != labels.end())
         found.insert(label->second);
@@ -267,6 +271,30 @@ std::vector<std::uint32_t> FlowGraph::controllersOf(const BasicBlock *block,
         pending.push_back(arc.node);
   }
   return {found.begin(), found.end()};
+}
+
+std::vector<const BasicBlock *> FlowGraph::stopsAfter(const BasicBlock *block,
+                                                      std::optional<unsigned> successor,
+                                                      function_ref<bool(const BasicBlock *)> isStop) const {
+  std::vector<const BasicBlock *> stops;
+  DenseSet<unsigned> seen;
+  SmallVector<unsigned> pending;
+  const auto leave = [&](unsigned node, std::optional<unsigned> by) {
+    if (nodes_[node].arcs.empty())
+      stops.push_back(nullptr);
+    for (const Arc &arc : nodes_[node].arcs)
+      if (by.value_or(arc.successor) == arc.successor && seen.insert(arc.node).second)
+        pending.push_back(arc.node);
+  };
+  for (const unsigned node : copies_.lookup(block))
+    leave(node, successor);
+  while (!pending.empty())
+    if (const unsigned node = pending.pop_back_val(); isStop(nodes_[node].block))
+      stops.push_back(nodes_[node].block);
+    else
+      leave(node, std::nullopt);
+  // A loop that nothing ends is one more way for the function not to go on.
+  return stops.empty() ? std::vector<const BasicBlock *>{nullptr} : stops;
 }
 
 } // namespace allele::analysis

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SmallVector.h>
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace llvm {
@@ -28,10 +30,17 @@ public:
   /// they are equal in every execution, which turns algebra on Clang's counters into arithmetic.
   std::uint64_t flowThrough(const llvm::BasicBlock *block) const;
 
-  /// The labels of the nearest labelled edges that the block is control dependent on, in order.
-  /// Label 0 stands for the function's entry.
+  /// Gives a label to a block where control may start. The function's entry has label 0.
+  void addEntry(const llvm::BasicBlock *block, std::uint32_t label);
+
+  /// The labels of the nearest labelled edges and entries that the block is control dependent on, in order.
   std::vector<std::uint32_t> controllersOf(const llvm::BasicBlock *block,
                                            const llvm::DenseMap<FlowEdge, std::uint32_t> &labels) const;
+
+  /// The first stops on each way out of the block, or out of it by one successor. Null stands for the exit.
+  std::vector<const llvm::BasicBlock *>
+  stopsAfter(const llvm::BasicBlock *block, std::optional<unsigned> successor,
+             llvm::function_ref<bool(const llvm::BasicBlock *)> isStop) const;
 
 private:
   struct Arc {
@@ -42,8 +51,8 @@ private:
     llvm::BasicBlock *block = nullptr;
     int parent = -1; // in a spanning forest; always an earlier node
     llvm::SmallVector<Arc, 2> arcs;
-    llvm::SmallVector<Arc, 2> controllers; // `node` is where each starts
-    bool followsEntry = false;
+    llvm::SmallVector<Arc, 2> controllers;       // `node` is where each starts
+    llvm::SmallVector<std::uint32_t, 1> entries; // the labels of those that always lead here
     std::uint64_t flow = 0;
   };
 
@@ -53,6 +62,7 @@ private:
   void findControllers();
 
   std::vector<Node> nodes_;
+  std::vector<unsigned> postDominators_;
   llvm::DenseMap<const llvm::BasicBlock *, llvm::SmallVector<unsigned, 1>> copies_;
 };
 

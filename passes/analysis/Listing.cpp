@@ -10,7 +10,7 @@ namespace allele::analysis {
 namespace {
 
 // In the order of the enumerations.
-constexpr const char *kOutcomeKinds[] = {"entry", "branch", "vector", "flag"};
+constexpr const char *kOutcomeKinds[] = {"entry", "branch", "vector", "flag", "block"};
 constexpr const char *kSiteKinds[] = {"signed", "unsigned", "floating", "carried", "switch"};
 constexpr const char *kChecks[] = {"overflow", "division", "shift", "index"};
 
@@ -68,7 +68,13 @@ void print(const model::Function &function, raw_ostream &out) {
   printRows("", function.outcomes, out);
   printRows("site ", function.sites, out);
   printRows("decision ", function.decisions, out);
-  out << "  seeds";
+  out << "  lines";
+  for (const model::Line &line : function.lines)
+    interleave(line.outcomes, out << ' ' << line.number << ':', ",");
+  out << "\n  arcs";
+  for (const model::Arc &arc : function.arcs)
+    out << ' ' << arc.outcome << '>' << (arc.to ? 'c' + std::to_string(*arc.to) : "exit");
+  out << "\n  seeds";
   for (const std::int64_t integer : function.integers)
     out << ' ' << integer;
   for (const double real : function.reals)

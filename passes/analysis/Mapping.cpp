@@ -7,7 +7,6 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/ProfileData/Coverage/CoverageMappingReader.h>
-#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 using namespace llvm;
@@ -59,6 +58,13 @@ bool isForCoverage(const Value &global) {
 }
 
 } // namespace
+
+ArrayRef<InstrProfIncrementInst *> Mapping::incrementsOf(coverage::Counter counter) const {
+  const auto found = increments.find(counter.getCounterID());
+  if (counter.getKind() != coverage::Counter::CounterValueReference || found == increments.end())
+    return {};
+  return found->second;
+}
 
 std::vector<const Region *> Mapping::expansionsOf(const Region &region) const {
   std::vector<const Region *> chain{&region};
@@ -117,11 +123,6 @@ void eraseMappings(Module &module) {
       global.replaceAllUsesWith(PoisonValue::get(global.getType()));
       global.eraseFromParent();
     }
-}
-
-std::string nameOf(const Region &region) {
-  return formatv("{0}:{1}:{2}-{3}:{4}", region.FileID, region.LineStart, region.ColumnStart, region.LineEnd,
-                 region.ColumnEnd);
 }
 
 } // namespace allele::analysis

@@ -1,6 +1,8 @@
 // Clang's coverage mapping, which says what llvm-cov would call a branch, a condition or a decision.
 #pragma once
 
+#include "passes/analysis/RegionName.h"
+
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ProfileData/Coverage/CoverageMapping.h>
 
@@ -30,6 +32,8 @@ struct Mapping {
   std::map<unsigned, std::vector<llvm::InstrProfIncrementInst *>> increments; // by counter
   std::vector<llvm::InstrProfMCDCTVBitmapUpdate *> vectorUpdates;
 
+  /// None unless it is one of Clang's own counters.
+  llvm::ArrayRef<llvm::InstrProfIncrementInst *> incrementsOf(llvm::coverage::Counter counter) const;
   /// The region, then the use of the macro that holds it, and so on out to the function's own file.
   std::vector<const Region *> expansionsOf(const Region &region) const;
   unsigned lineOf(const Region &region) const { return expansionsOf(region).back()->LineStart; }
@@ -39,8 +43,5 @@ struct Mapping {
 std::vector<Mapping> readMappings(llvm::Module &module);
 /// Removes all that Clang emitted for llvm-cov, so that the program needs no profile runtime.
 void eraseMappings(llvm::Module &module);
-
-/// As in model::Outcome::region.
-std::string nameOf(const Region &region);
 
 } // namespace allele::analysis

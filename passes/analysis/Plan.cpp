@@ -1,8 +1,9 @@
 #include "passes/analysis/Plan.h"
 
+#include "passes/analysis/Arcs.h"
+#include "passes/analysis/CounterFlow.h"
 #include "passes/analysis/Decisions.h"
-#include "passes/analysis/FlowGraph.h"
-#include "passes/analysis/Mapping.h"
+#include "passes/analysis/Lines.h"
 #include "passes/analysis/Seeds.h"
 #include "passes/analysis/SourceText.h"
 #include "passes/analysis/Symbols.h"
@@ -93,8 +94,8 @@ bool shortCircuitsToValue(const Instruction &branch) {
 class Planner {
 public:
   Planner(const Mapping &mapping, SourceText &source, Plan &plan)
-      : mapping_(mapping), source_(source), plan_(plan), flow_(*mapping.function),
-        expressionFlows_(mapping.expressions.size()) {}
+      : mapping_(mapping), source_(source), plan_(plan), flow_(*mapping.function), counters_(mapping, flow_) {
+  }
 
   void run() {
     countAt(Counter::getCounter(0), 0);
@@ -112,8 +113,10 @@ public:
         addFlag(*compare);
       else if (auto *branch = dyn_cast<BranchInst>(&instruction))
         addCheck(*branch);
-    findParents();
     addDecisions(mapping_, source_, sides_, plan_);
+    const auto entries = addLines({mapping_, counters_, flow_, labels_, sides_}, plan_);
+    findParents();
+    plan_.model.arcs = findArcs(plan_, flow_, labels_, entries);
   }
 
 private:
@@ -124,28 +127,6 @@ private:
     bool side = true; // the one that is taken here
     std::optional<std::int64_t> value = std::nullopt;
   };
-
-  ArrayRef<InstrProfIncrementInst *> incrementsOf(Counter counter) const {
-    const auto found = mapping_.increments.find(counter.getCounterID());
-    if (counter.getKind() != Counter::CounterValueReference || found == mapping_.increments.end())
-      return {};
-    return found->second;
-  }
-
-  std::uint64_t flowOf(Counter counter) {
-    if (!counter.isExpression()) {
-      std::uint64_t flow = 0;
-      for (const InstrProfIncrementInst *increment : incrementsOf(counter))
-        flow += flow_.flowThrough(increment->getParent());
-      return flow;
-    }
-    std::optional<std::uint64_t> &flow = expressionFlows_[counter.getExpressionID()];
-    if (!flow) {
-      const auto &[kind, lhs, rhs] = mapping_.expressions[counter.getExpressionID()];
-      flow = kind == coverage::CounterExpression::Add ? flowOf(lhs) + flowOf(rhs) : flowOf(lhs) - flowOf(rhs);
-    }
-    return *flow;
-  }
 
   std::uint32_t addSide(const Region &region, bool side, BasicBlock *home,
                         std::optional<std::uint32_t> site) {
@@ -168,7 +149,7 @@ private:
   }
 
   void countAt(Counter counter, std::uint32_t outcome) {
-    for (InstrProfIncrementInst *increment : incrementsOf(counter))
+    for (InstrProfIncrementInst *increment : mapping_.incrementsOf(counter))
       plan_.counts.push_back({{increment}, outcome});
   }
 
@@ -228,10 +209,10 @@ private:
         continue;
       const Counter counter = Counter::getCounter(increment->getIndex()->getZExtValue());
       exit.region = claim([&](const Region &region) { return region.Count == counter; });
-      caseFlow += exit.region ? flowOf(counter) : 0;
+      caseFlow += exit.region ? counters_.of(counter) : 0;
     }
     if (Exit &last = exits.back(); !last.region && caseFlow != 0) {
-      last.region = claim([&](const Region &region) { return flowOf(region.Count) == caseFlow; });
+      last.region = claim([&](const Region &region) { return counters_.of(region.Count) == caseFlow; });
       last.side = false;
     }
     return exits;
@@ -274,8 +255,8 @@ private:
   }
 
   bool tieTwoWay(const Region &region) {
-    const bool counted = !incrementsOf(region.Count).empty();
-    const ArrayRef<InstrProfIncrementInst *> increments = incrementsOf(counterOf(region, counted));
+    const bool counted = !mapping_.incrementsOf(region.Count).empty();
+    const ArrayRef<InstrProfIncrementInst *> increments = mapping_.incrementsOf(counterOf(region, counted));
     if (isFolded(region) || increments.empty())
       return false;
     const bool isSelect = isa<InstrProfIncrementInstStep>(increments.front());
@@ -334,15 +315,11 @@ private:
       const Counter counter = counterOf(region, side);
       if (counter.isZero())
         continue;
-      if (const auto increments = incrementsOf(counter); !increments.empty()) {
+      if (const auto increments = mapping_.incrementsOf(counter); !increments.empty()) {
         countAt(counter, addSide(region, side, increments.front()->getParent(), std::nullopt));
         continue;
       }
-      const std::uint64_t flow = flowOf(counter);
-      const auto block = find_if(*mapping_.function, [&](const BasicBlock &candidate) {
-        return flow != 0 && flow_.flowThrough(&candidate) == flow;
-      });
-      BasicBlock *home = block == mapping_.function->end() ? nullptr : &*block;
+      BasicBlock *home = counters_.blockOf(counter);
       const std::uint32_t outcome = addSide(region, side, home, std::nullopt);
       if (home)
         plan_.counts.push_back({{&*home->getFirstNonPHIOrDbgOrAlloca()}, outcome});
@@ -379,9 +356,9 @@ private:
 
   void findParents() {
     std::vector<model::Outcome> &outcomes = plan_.model.outcomes;
-    for (std::uint32_t index = 1; index < outcomes.size(); ++index) {
+    for (const auto &[index, home] : homes_) {
       model::Outcome &outcome = outcomes[index];
-      outcome.parents = flow_.controllersOf(homes_.lookup(index), labels_);
+      outcome.parents = flow_.controllersOf(home, labels_);
       // A loop's condition depends on itself, which is no way to get there.
       std::erase_if(outcome.parents, [&](std::uint32_t parent) {
         return parent != 0 && outcomes[parent].region == outcome.region;
@@ -401,7 +378,7 @@ private:
   SourceText &source_;
   Plan &plan_;
   FlowGraph flow_;
-  std::vector<std::optional<std::uint64_t>> expressionFlows_;
+  CounterFlow counters_;
   std::vector<const Region *> untied_;
   Sides sides_;
   DenseMap<FlowEdge, std::uint32_t> labels_;
@@ -420,12 +397,16 @@ Plan makePlan(const Mapping &mapping, SourceText &source, const Module &module) 
                 .file = mapping.files[body.FileID],
                 .line = body.LineStart,
                 .column = body.ColumnStart,
+                .lastLine = body.LineEnd,
                 .isEmitted = mapping.function != nullptr};
   plan.add({.kind = OutcomeKind::Entry, .line = body.LineStart});
   // Clang maps no more than the body of a function that it does not emit.
   if (mapping.function) {
     Planner(mapping, source, plan).run();
     collectSeeds(*mapping.function, plan.model);
+  } else {
+    for (const auto &[number, regions] : findLines(mapping))
+      plan.model.lines.push_back({number, {}});
   }
   return plan;
 }

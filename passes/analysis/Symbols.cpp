@@ -47,12 +47,16 @@ std::string absolutePath(StringRef path) {
   return absolute.str().str();
 }
 
+bool isShared(const Function &function) {
+  return !function.hasLocalLinkage() && function.getName() != "main";
+}
+
 std::string keyOf(StringRef symbol, bool isInternal, const Module &module) {
   return isInternal ? symbol.str() + '@' + absolutePath(module.getSourceFileName()) : symbol.str();
 }
 
 std::string keyOf(const Function &function) {
-  return keyOf(function.getName(), function.hasLocalLinkage(), *function.getParent());
+  return keyOf(function.getName(), !isShared(function), *function.getParent());
 }
 
 std::string readableName(StringRef symbol) {

@@ -16,6 +16,9 @@ namespace allele::analysis {
 
 std::string absolutePath(llvm::StringRef path);
 
+/// Whether other units may mean the same function by its name. Each has a `main` of its own.
+bool isShared(const llvm::Function &function);
+
 /// As in model::Function::key.
 std::string keyOf(llvm::StringRef symbol, bool isInternal, const llvm::Module &module);
 std::string keyOf(const llvm::Function &function);

@@ -487,7 +487,7 @@ void FunctionReader::locate(const NamedDecl &definition, model::Callable &callab
   const bool isInSource = speller_.isInSource(definition);
   callable.isExternal = definition.isExternallyVisible() || (isInline && !isInSource && !pattern);
   callable.key = symbolOf(definition);
-  if (!definition.isExternallyVisible())
+  if (!definition.isExternallyVisible() || (function && function->isMain()))
     callable.key += " in " + (pattern ? compiler_.sourcePath() : callable.file);
 
   // The source's own inline functions and templates have no symbol that a test could rely on.

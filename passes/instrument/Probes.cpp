@@ -1,5 +1,6 @@
 #include "passes/instrument/Probes.h"
 
+#include "passes/analysis/Symbols.h"
 #include "passes/instrument/Emit.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -111,7 +112,7 @@ std::string layoutOf(const model::Function &function) {
 ProbeArrays createArrays(const Plan &plan) {
   Module &module = *plan.function->getParent();
   const std::string suffix = (plan.function->getName() + "." + layoutOf(plan.model)).str();
-  const bool isShared = !plan.function->hasLocalLinkage() && plan.function->getName() != "main";
+  const bool isShared = analysis::isShared(*plan.function);
   const auto create = [&](StringRef section, std::size_t size) {
     Type *type = ArrayType::get(Type::getInt8Ty(module.getContext()), std::max<std::size_t>(size, 1));
     GlobalVariable *array = emitData(module, "__" + section + "." + suffix, Constant::getNullValue(type));

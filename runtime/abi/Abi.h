@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define ALLELE_ABI_VERSION 1
+#define ALLELE_ABI_VERSION 2
 
 // What fresh memory holds outside replays. As in the stock allocator, it makes a pointer that cannot be
 // followed.

@@ -1,12 +1,12 @@
-// After the search: has a fresh process replay, minimise and observe what was found. What it cannot reproduce
-// is left out.
+// After the search: makes a suite of what was found, and of what is kept from the earlier one. What a fresh
+// process cannot reproduce is left out.
 #pragma once
 
+#include "runtime/app/Replay.h"
 #include "runtime/app/Supervisor.h"
 
 namespace allele::app {
 
-sequence::Suite finishSuite(const model::Program &program, const contracts::Contracts &contracts,
-                            const options::Options &options, SearchResult found);
+sequence::Suite finishSuite(const Replayer &replayer, const Keeper &keeper, SearchResult found);
 
 } // namespace allele::app

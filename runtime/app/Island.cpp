@@ -81,12 +81,10 @@ private:
       nextTraining_ = kTrainingInterval * runner_.totalCost();
     }
     nextReport_ = runner_.totalCost() + kBetweenReports;
-    supervisor_.send(encode(Report{std::move(news.witnesses),
-                                   std::move(news.findings),
-                                   contracts_.takeNews(),
-                                   asks ? std::optional(search_.observations()) : std::nullopt,
-                                   isLast,
-                                   {}}));
+    supervisor_.send(
+        encode(Report{std::move(news.witnesses), std::move(news.findings), contracts_.takeNews(),
+                      asks || isLast ? std::optional(search_.observations()) : std::nullopt, isLast,
+                      isLast ? search_.judge().frontier().nearMisses() : std::vector<sequence::NearMiss>()}));
     const std::optional<std::string> message = isLast ? std::nullopt : supervisor_.receive();
     if (!message)
       return;
@@ -97,6 +95,10 @@ private:
     contracts_.takeNews();
     for (const sequence::Witness &witness : reply.witnesses)
       search_.judge().immigrate(witness);
+    for (sequence::Test &test : reply.migrants) {
+      search_.judge().admit(test);
+      search_.judge().attempt(test);
+    }
     if (reply.embeddings)
       search_.setEmbeddings(std::move(*reply.embeddings));
   }

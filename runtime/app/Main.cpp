@@ -1,37 +1,46 @@
 // The main of every instrumented binary.
 #include "runtime/app/Finisher.h"
+#include "runtime/app/HintFile.h"
 #include "runtime/app/SeedFiles.h"
 #include "runtime/contracts/RuleFile.h"
 #include "runtime/exec/Image.h"
 #include "runtime/model/Spelling.h"
 #include "runtime/os/Files.h"
 #include "runtime/os/Sandbox.h"
+#include "runtime/writer/Changes.h"
 #include "runtime/writer/SuiteWriter.h"
 
 #include <algorithm>
+#include <csignal>
 #include <iostream>
 #include <set>
 
 namespace allele::app {
 namespace {
 
-contracts::RuleFile readRules(const model::Program &program, const options::Options &options) {
-  const std::filesystem::path path = options.rules.value_or(options.out / "rules.txt");
-  if (!options.rules && !std::filesystem::exists(path))
-    return {};
-  contracts::RuleFile file = contracts::parseRules(program, os::readText(path), path.string());
-  for (const std::string &warning : file.warnings)
+void warn(const std::vector<std::string> &warnings) {
+  for (const std::string &warning : warnings)
     std::cerr << "allele: warning: " << warning << '\n';
-  return file;
 }
 
-search::Settings searchSettingsOf(const options::Options &options) {
+contracts::RuleFile readRules(const model::Program &program, const std::filesystem::path &path) {
+  return std::filesystem::exists(path) ? contracts::parseRules(program, os::readText(path), path.string())
+                                       : contracts::RuleFile();
+}
+
+search::Settings searchSettingsOf(const model::Program &program, const options::Options &options) {
   search::Settings settings{.criteria = {.mcdc = options.wants(options::Criterion::Mcdc),
-                                         .faults = options.wants(options::Criterion::Fault)},
+                                         .faults = options.wants(options::Criterion::Fault),
+                                         .shard = options.shard},
                             .algorithm = options.algorithm,
                             .ranking = options.ranking};
   for (const std::filesystem::path &path : options.seeds)
     readSeeds(path, settings);
+  if (const std::filesystem::path path = options.out / "hints.txt"; std::filesystem::exists(path)) {
+    const HintFile file = parseHints(program, os::readText(path), path.string());
+    warn(file.warnings);
+    settings.hints = file.hints;
+  }
   return settings;
 }
 
@@ -51,20 +60,34 @@ void warnOfUndefinedSymbols(const model::Program &program) {
 
 void printSummary(const model::Program &program, const sequence::Suite &suite,
                   const options::Options &options) {
-  std::set<model::GoalId> covered;
-  for (const sequence::ObservedTest &test : suite.tests)
-    std::ranges::copy_if(test.covered, std::inserter(covered, covered.end()), [&](model::GoalId goal) {
-      return program.goals[goal].kind == model::OutcomeKind::Branch;
-    });
+  const std::vector<bool> isCovered = coveredBy(program, suite.tests);
+  const std::size_t covered = std::ranges::count_if(program.goals.ids(), [&](model::GoalId goal) {
+    return isCovered[model::indexOf(goal)] && program.goals[goal].kind == model::OutcomeKind::Branch;
+  });
   std::cout.precision(2);
-  std::cout << "branches " << covered.size() << '/'
+  std::cout << "branches " << covered << '/'
             << std::ranges::count(program.goals, model::OutcomeKind::Branch, &model::Goal::kind) << "  tests "
             << suite.tests.size() << "  faults " << suite.faults.size() << "  search " << std::fixed
             << suite.searchSeconds << " s\nwrote " << options.out.string() << '\n';
 }
 
+void write(const Replayer &replayer, const Keeper &keeper, sequence::Suite suite,
+           const options::BinaryOptions &options) {
+  writer::Draft draft = writer::draftSuite(replayer.program, suite, {options.out, options.linkFlags});
+  draft.suite[corpus::kFileName] = keeper.corpusOf(suite);
+  // Read again, since the user may have edited them during the search.
+  draft.suite["rules.txt"] = printRules(
+      replayer.program, readRules(replayer.program, options.out / "rules.txt"), replayer.contracts.rules());
+  // Said first, so that no change is ever recorded and not shown.
+  std::cout << writer::describeChanges(suite.changes) << std::flush;
+  writer::saveSuite(draft, options.out);
+  if (!options.quiet)
+    printSummary(replayer.program, suite, options);
+}
+
 void generate(const options::BinaryOptions &options) {
-  model::Program program = exec::loadProgram(options.api, options.apiOnly);
+  model::Program program =
+      exec::loadProgram({.api = options.api, .apiOnly = options.apiOnly, .excluded = options.excluded});
   if (options.graph) {
     const contracts::Contracts contracts(program, contracts::inferRules(program));
     search::Levers(program, search::Catalog(program, contracts, false)).mark(program.graph);
@@ -76,22 +99,32 @@ void generate(const options::BinaryOptions &options) {
     throw std::runtime_error(
         "the search calls the code with arbitrary arguments, and cannot confine it here: " + *reason +
         ". --no-sandbox accepts the risk");
-  writer::checkOutputFolder(options.out);
-  warnOfUndefinedSymbols(program);
-
-  const contracts::RuleFile userRules = readRules(program, options);
+  const os::Rank rank = options.noSearch ? os::Rank() : os::ownRank();
+  const bool isFirst = rank.index == 0;
+  const contracts::RuleFile userRules = readRules(program, options.rules.value_or(options.out / "rules.txt"));
+  if (isFirst) {
+    writer::checkOutputFolder(options.out);
+    warnOfUndefinedSymbols(program);
+    warn(userRules.warnings);
+  }
   contracts::Contracts contracts(program, userRules.rules);
   for (const contracts::Rule &rule : contracts::inferRules(program))
     contracts.add(rule);
   std::ranges::move(search::Catalog(program, contracts, false).unusableFunctions(),
                     std::back_inserter(program.skipped));
 
-  SearchResult found = Supervisor(program, contracts, options, searchSettingsOf(options)).search();
-  const sequence::Suite suite = finishSuite(program, contracts, options, std::move(found));
-  writer::writeSuite(program, suite,
-                     {options.out, options.linkFlags, printRules(program, userRules, contracts.rules())});
-  if (!options.quiet)
-    printSummary(program, suite, options);
+  const search::Settings settings = searchSettingsOf(program, options);
+  const Replayer replayer{program, contracts, options};
+  Keeper keeper(program, userRules.rules, options, isFirst);
+  Supervisor supervisor(program, contracts, options, settings, keeper);
+  supervisor.add(replayer.judge(keeper.takeArrivals(), settings.criteria));
+  if (!options.noSearch)
+    supervisor.search(rank);
+  if (!isFirst)
+    return;
+  // The islands may have ended before the last migrants came.
+  supervisor.add(replayer.judge(keeper.takeArrivals(), settings.criteria));
+  write(replayer, keeper, finishSuite(replayer, keeper, supervisor.result()), options);
 }
 
 } // namespace
@@ -99,6 +132,8 @@ void generate(const options::BinaryOptions &options) {
 
 int main(int argc, char **argv) {
   try {
+    // A limit on the size of files is then an error like a full disk.
+    std::signal(SIGXFSZ, SIG_IGN);
     allele::options::BinaryOptions options;
     if (const std::optional<allele::options::ExitStatus> status = parse(argc, argv, options))
       return *status;

@@ -2,6 +2,7 @@
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
+#include <cereal/types/map.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
@@ -45,7 +46,13 @@ void serialize(Archive &archive, allele::sequence::CallRecord &record) {
 
 template <class Archive>
 void serialize(Archive &archive, allele::sequence::ObservedTest &test) {
-  archive(test.test, test.calls, test.focus, test.purpose, test.covered, test.needsIsolation, test.output);
+  archive(test.test, test.calls, test.focus, test.purpose, test.covered, test.needsIsolation, test.output,
+          test.name, test.file);
+}
+
+template <class Archive>
+void serialize(Archive &archive, allele::sequence::NearMiss &miss) {
+  archive(miss.site, miss.cases, miss.distance, miss.operands, miss.closest);
 }
 
 template <class Archive>
@@ -60,17 +67,18 @@ void serialize(Archive &archive, allele::graph::Matrix &matrix) {
 
 template <class Archive>
 void serialize(Archive &archive, allele::app::Report &report) {
-  archive(report.witnesses, report.findings, report.rules, report.observations, report.isLast, report.error);
+  archive(report.witnesses, report.findings, report.rules, report.observations, report.isLast,
+          report.nearMisses);
 }
 
 template <class Archive>
 void serialize(Archive &archive, allele::app::Reply &reply) {
-  archive(reply.witnesses, reply.rules, reply.embeddings);
+  archive(reply.witnesses, reply.rules, reply.embeddings, reply.migrants);
 }
 
 template <class Archive>
 void serialize(Archive &archive, allele::app::Finished &finished) {
-  archive(finished.tests, finished.reproducers);
+  archive(finished.tests, finished.reproducers, finished.nearMisses, finished.failures);
 }
 
 template <class Archive>

@@ -19,11 +19,10 @@ struct Report {
   std::vector<sequence::Witness> witnesses;
   std::vector<contracts::Finding> findings;
   std::vector<contracts::Rule> rules;
-  /// Set when it has stalled, and wants the encoder trained on these.
+  /// Set when it has stalled, and wants the encoder trained on these; and in its last report.
   std::optional<std::vector<model::Edge>> observations;
   bool isLast = false;
-  /// Set if the worker cannot run the subject at all.
-  std::string error;
+  std::vector<sequence::NearMiss> nearMisses; // in its last report
 };
 
 struct Reply {
@@ -31,12 +30,17 @@ struct Reply {
   std::vector<sequence::Witness> witnesses;
   std::vector<contracts::Rule> rules;
   std::optional<graph::Matrix> embeddings;
+  /// From other ranks, and not yet judged here.
+  std::vector<sequence::Test> migrants;
 };
 
 /// From the worker that finishes the suite.
 struct Finished {
   std::vector<sequence::ObservedTest> tests;
   std::vector<std::optional<sequence::ObservedTest>> reproducers; // parallel to the findings
+  std::vector<sequence::NearMiss> nearMisses;
+  /// Why each test of the earlier suite that is not among `tests` has failed, by name.
+  std::map<std::string, std::string> failures;
 };
 
 /// From a process that was forked for one test. It holds what the Execution's spans would point at.
@@ -52,6 +56,8 @@ struct alignas(64) Gauges {
   std::atomic<std::uint64_t> executions;
   std::atomic<std::size_t> currentItem;
   std::atomic<bool> mustStop;
+  /// How the subject's static constructors failed, if they did.
+  std::array<char, 256> startFailure;
 };
 
 template <class Message>

@@ -1,34 +1,20 @@
 #include "runtime/app/Ranker.h"
 
 #include "gnn/graph/Training.h"
+#include "runtime/app/Tools.h"
 #include "runtime/options/Options.h"
 #include "runtime/os/Files.h"
 
-#include <dlfcn.h>
 #include <iostream>
 
 namespace allele::app {
-namespace {
-
-/// `allele config libs` puts the ranker's folder on the binary's library search path.
-std::filesystem::path findRanker() {
-  void *self = dlopen(nullptr, RTLD_LAZY);
-  Dl_serinfo size;
-  dlinfo(self, RTLD_DI_SERINFOSIZE, &size);
-  std::vector<Dl_serinfo> storage(size.dls_size / sizeof size + 1, size);
-  dlinfo(self, RTLD_DI_SERINFO, storage.data());
-  for (const Dl_serpath &folder : std::span(+storage[0].dls_serpath, size.dls_cnt))
-    if (std::filesystem::path path = std::filesystem::path(folder.dls_name) / "allele-rank";
-        std::filesystem::exists(path))
-      return path;
-  throw std::runtime_error("allele-rank is not where `allele config libs` said");
-}
-
-} // namespace
 
 void Ranker::train(const std::vector<model::Edge> &observations) try {
   if (hasFailed_ || isBusy())
     return;
+  const std::filesystem::path tool = findTool("allele-rank");
+  if (tool.empty())
+    throw std::runtime_error("allele-rank is not where `allele config libs` said");
   // The encoder has no use for names, which are most of the text.
   model::Graph bare{.edges = graph_.edges};
   for (const model::Vertex &vertex : graph_.vertices)
@@ -37,7 +23,7 @@ void Ranker::train(const std::vector<model::Edge> &observations) try {
   const std::filesystem::path file = folder_.emplace().path() / "graph.json";
   os::writeFile(file, toJson(bare));
   process_ = os::Process::start(
-      {.arguments = {findRanker(), file, "--ranking", nameOf(method_), "--seed", std::to_string(seed_)}});
+      {.arguments = {tool, file, "--ranking", nameOf(method_), "--seed", std::to_string(seed_)}});
 } catch (const std::exception &error) {
   giveUp(error);
 }

@@ -11,23 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// `text` starts just after the backslash, and is moved past the escape.
-char takeEscape(std::string_view &text) {
-  constexpr std::string_view kLetters = "abfnrtv";
-  constexpr std::string_view kMeanings = "\a\b\f\n\r\t\v";
-  const bool isHex = text.starts_with('x');
-  const std::string_view digits = text.substr(isHex, isHex ? 2 : 3);
-  unsigned value = 0;
-  if (const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, isHex ? 16 : 8);
-      error == std::errc()) {
-    text.remove_prefix(end - text.begin());
-    return static_cast<char>(value);
-  }
-  const char letter = text.front();
-  text.remove_prefix(1);
-  return kLetters.find(letter) == std::string_view::npos ? letter : kMeanings[kLetters.find(letter)];
-}
-
 void addLiteralsOfLine(std::string_view line, std::vector<std::string> &literals) {
   std::optional<std::string> literal;
   while (!line.empty()) {
@@ -53,6 +36,22 @@ void readSeedFile(const fs::path &path, search::Settings &settings) {
 }
 
 } // namespace
+
+char takeEscape(std::string_view &text) {
+  constexpr std::string_view kLetters = "abfnrtv";
+  constexpr std::string_view kMeanings = "\a\b\f\n\r\t\v";
+  const bool isHex = text.starts_with('x');
+  const std::string_view digits = text.substr(isHex, isHex ? 2 : 3);
+  unsigned value = 0;
+  if (const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, isHex ? 16 : 8);
+      error == std::errc()) {
+    text.remove_prefix(end - text.begin());
+    return static_cast<char>(value);
+  }
+  const char letter = text.front();
+  text.remove_prefix(1);
+  return kLetters.find(letter) == std::string_view::npos ? letter : kMeanings[kLetters.find(letter)];
+}
 
 std::vector<std::string> findLiterals(std::string_view text) {
   std::vector<std::string> literals;

@@ -11,6 +11,9 @@ namespace allele::app {
 /// string literals; any other file is one sample. Throws std::runtime_error if a path cannot be read.
 void readSeeds(const std::filesystem::path &path, search::Settings &settings);
 
+/// `text` starts just after a backslash, and is moved past the escape. It must not be empty.
+char takeEscape(std::string_view &text);
+
 /// The contents of each double-quoted literal, with C's escapes undone. Lines that start with '#' have none.
 std::vector<std::string> findLiterals(std::string_view text);
 

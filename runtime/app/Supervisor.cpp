@@ -41,23 +41,33 @@ unsigned trainingsOf(const model::Graph &graph, const options::Options &options)
 } // namespace
 
 Supervisor::Supervisor(const model::Program &program, contracts::Contracts &contracts,
-                       const options::Options &options, search::Settings settings)
+                       const options::Options &options, search::Settings settings, Keeper &keeper)
     : program_(program), contracts_(contracts), options_(options), settings_(std::move(settings)),
-      archive_(program), ranker_(program.graph, options.ranking, options.seed) {
-  const std::uint64_t jobs = std::min<std::uint64_t>(options.jobs != 0 ? options.jobs : os::usableCoreCount(),
-                                                     options.executions.value_or(UINT64_MAX));
-  while (posts_.size() < jobs)
-    posts_.emplace_back(program, !options.noSandbox);
+      keeper_(keeper), archive_(program), ranker_(program.graph, options.ranking, options.seed) {
   if (options.seconds)
     budget_.time =
         std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(*options.seconds));
-  if (options.executions)
-    budget_.executions = *options.executions / jobs;
 }
 
-SearchResult Supervisor::search() {
+void Supervisor::search(os::Rank rank) {
+  // A launcher starts a rank for each core.
+  const unsigned cores = rank.count > 1 ? 1 : os::usableCoreCount();
+  const std::uint64_t jobs = std::min<std::uint64_t>(options_.jobs != 0 ? options_.jobs : cores,
+                                                     options_.executions.value_or(UINT64_MAX));
+  while (posts_.size() < jobs)
+    posts_.emplace_back(program_, !options_.noSandbox);
+  if (options_.executions)
+    budget_.executions = *options_.executions / jobs;
+  // No two ranks or shards may repeat each other's tests, nor may a search that goes on from an earlier one.
+  const std::uint64_t place = (std::uint64_t{rank.index} << 20) + options_.shard.index;
+  settings_.seed = search::Random(options_.seed).next() + (place << 44) + (archive_.coveredBranches() << 12);
+
+  relay_.emplace(rank);
+  for (const sequence::Witness &witness : archive_.witnesses())
+    relay_->send(keeper_.entryOf(witness.test));
   catchInterrupts();
   budget_.start = Clock::now();
+  noteProgress();
   for (std::size_t index = 0; index < posts_.size(); ++index)
     start(index);
 
@@ -73,15 +83,25 @@ SearchResult Supervisor::search() {
     os::Channel::poll(channels, kTick);
     for (std::size_t index = 0; index < posts_.size(); ++index)
       attend(index);
+    takeMigrants(relay_->receive());
+    keeper_.saveIfDue();
     showProgress(false);
   }
 
   for (Post &post : posts_)
     post.worker.stop();
   showProgress(true);
-  result_.witnesses = archive_.witnesses();
-  result_.executions = executions();
   result_.seconds = elapsed();
+  keeper_.save();
+  takeMigrants(relay_->finish(executions()));
+  result_.executions = executions() + relay_->othersExecutions();
+  relay_.reset();
+  keeper_.save();
+}
+
+SearchResult Supervisor::result() {
+  result_.all.witnesses = archive_.witnesses();
+  std::ranges::move(nearMisses_ | std::views::values, std::back_inserter(result_.all.nearMisses));
   return std::move(result_);
 }
 
@@ -95,8 +115,7 @@ void Supervisor::start(std::size_t index) {
                   .rules = contracts_.rules(),
                   .witnesses = archive_.witnesses()};
   // No two islands, and no two lives of one, may repeat each other's tests.
-  plan.settings.seed =
-      search::Random(search::Random(options_.seed).next() + (index << 32) + post.starts++).next();
+  plan.settings.seed = search::Random(settings_.seed + (index << 32) + post.starts++).next();
   post.pending = {};
   post.worker.start([&](sequence::Runner &runner, os::Channel &supervisor, Gauges &gauges) {
     runIsland(program_, plan, runner, supervisor, gauges);
@@ -110,6 +129,7 @@ void Supervisor::attend(std::size_t index) {
   if (const std::optional<std::string> message = post.worker.channel().tryReceive()) {
     receive(index, decode<Report>(*message));
   } else if (post.worker.channel().isEnded() || post.worker.isStuck()) {
+    post.worker.checkConstructors();
     // Without a budget, workers that keep dying would never live long enough to stall.
     const bool givesUp = ++post.fruitlessStarts >= kMostFruitlessStarts;
     if (givesUp)
@@ -122,36 +142,64 @@ void Supervisor::attend(std::size_t index) {
 }
 
 void Supervisor::receive(std::size_t index, Report report) {
-  if (!report.error.empty())
-    throw std::runtime_error(report.error);
   Post &post = posts_[index];
-  auto others = posts_ | std::views::filter([&](const Post &other) { return &other != &post; });
+  const bool isLast = report.isLast;
+  if (isLast && index == 0)
+    result_.all.observations = std::move(report.observations);
+  else if (!isLast && report.observations)
+    ranker_.train(*report.observations);
+  take(std::move(report), &post);
+  noteProgress();
+  if (isLast) {
+    post.worker.stop();
+    return;
+  }
+  collectEmbeddings();
+  post.worker.channel().send(encode(std::exchange(post.pending, {})));
+}
+
+void Supervisor::take(Report report, Post *sender) {
+  auto others = posts_ | std::views::filter([&](const Post &other) { return &other != sender; });
   for (const contracts::Rule &rule : report.rules)
     if (contracts_.add(rule))
       for (Post &other : others)
         other.pending.rules.push_back(rule);
-  const std::size_t branchesBefore = archive_.coveredBranches();
   for (const sequence::Witness &witness : report.witnesses) {
     if (archive_.add(witness) == 0)
       continue;
-    post.fruitlessStarts = 0;
+    keep(witness.test);
+    if (sender)
+      sender->fruitlessStarts = 0;
     for (Post &other : others)
       other.pending.witnesses.push_back(witness);
   }
-  if (archive_.coveredBranches() != branchesBefore)
+  for (contracts::Finding &finding : report.findings) {
+    keep(finding.test);
+    result_.all.findings.push_back(std::move(finding));
+  }
+  for (const sequence::NearMiss &miss : report.nearMisses)
+    if (sequence::NearMiss &nearest = nearMisses_.try_emplace(miss.site, miss).first->second;
+        miss.distance < nearest.distance)
+      nearest = miss;
+}
+
+void Supervisor::keep(const sequence::Test &test) {
+  if (keeper_.add(test) && relay_)
+    relay_->send(keeper_.entryOf(test));
+}
+
+/// The first island judges them, and hands on to the others those that gain.
+void Supervisor::takeMigrants(const std::vector<std::string> &entries) {
+  for (const std::string &entry : entries)
+    if (std::optional<sequence::Test> test = keeper_.receive(entry))
+      posts_.front().pending.migrants.push_back(std::move(*test));
+}
+
+void Supervisor::noteProgress() {
+  if (archive_.coveredBranches() != (result_.progress.empty() ? 0 : result_.progress.back().branches))
     result_.progress.push_back({elapsed(), executions(),
                                 static_cast<std::uint32_t>(archive_.coveredBranches()),
                                 static_cast<std::uint32_t>(archive_.coveredInSources())});
-  std::ranges::move(report.findings, std::back_inserter(result_.findings));
-
-  if (report.isLast) {
-    post.worker.stop();
-    return;
-  }
-  if (report.observations)
-    ranker_.train(*report.observations);
-  collectEmbeddings();
-  post.worker.channel().send(encode(std::exchange(post.pending, {})));
 }
 
 void Supervisor::collectEmbeddings() {
@@ -159,6 +207,8 @@ void Supervisor::collectEmbeddings() {
   const bool waits = options_.executions && !options_.seconds;
   while (ranker_.isBusy()) {
     const std::optional<graph::Matrix> embeddings = ranker_.collect(waits ? kTick : 0ms);
+    if (embeddings)
+      result_.embeddings = *embeddings;
     for (Post &post : posts_) {
       if (embeddings)
         post.pending.embeddings = embeddings;

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "runtime/app/Island.h"
+#include "runtime/app/Keeper.h"
 #include "runtime/app/Ranker.h"
+#include "runtime/app/Relay.h"
 #include "runtime/options/Options.h"
 
 #include <deque>
@@ -11,8 +13,9 @@
 namespace allele::app {
 
 struct SearchResult {
-  std::vector<sequence::Witness> witnesses;
-  std::vector<contracts::Finding> findings;
+  /// The best witness of each goal, the nearest miss of each site, and all findings and observations.
+  Report all;
+  graph::Matrix embeddings;
   std::uint64_t executions = 0;
   double seconds = 0;
   std::vector<sequence::Suite::Progress> progress;
@@ -20,12 +23,15 @@ struct SearchResult {
 
 class Supervisor {
 public:
-  /// What the workers learn is added to `contracts`.
+  /// What the workers learn is added to `contracts`, and what they find to the keeper's corpus.
   Supervisor(const model::Program &program, contracts::Contracts &contracts, const options::Options &options,
-             search::Settings settings);
+             search::Settings settings, Keeper &keeper);
 
+  /// Takes in what stored or migrant tests have shown.
+  void add(Report report) { take(std::move(report), nullptr); }
   /// Ends early, with what it has, on SIGINT or SIGTERM. Throws std::runtime_error if the subject cannot run.
-  SearchResult search();
+  void search(os::Rank rank);
+  SearchResult result();
 
 private:
   struct Post {
@@ -39,6 +45,10 @@ private:
   void start(std::size_t index);
   void attend(std::size_t index);
   void receive(std::size_t index, Report report);
+  void take(Report report, Post *sender);
+  void keep(const sequence::Test &test);
+  void takeMigrants(const std::vector<std::string> &entries);
+  void noteProgress();
   void collectEmbeddings();
   void showProgress(bool isLast);
   std::uint64_t executions() const;
@@ -48,11 +58,14 @@ private:
   contracts::Contracts &contracts_;
   const options::Options &options_;
   search::Settings settings_;
+  Keeper &keeper_;
+  std::optional<Relay> relay_; // while it searches
   Budget budget_;
   search::Archive archive_;
   Ranker ranker_;
   std::deque<Post> posts_;
   SearchResult result_;
+  std::map<model::SiteId, sequence::NearMiss> nearMisses_;
   double shownAt_ = 0;
 };
 

@@ -5,6 +5,7 @@
 #include "runtime/os/Files.h"
 #include "runtime/os/Sandbox.h"
 
+#include <algorithm>
 #include <csignal>
 #include <fcntl.h>
 #include <unistd.h>
@@ -36,8 +37,7 @@ void work(const probes::RunResult &constructors, void *context) {
     ForkingRunner runner(executor);
     child.job(runner, child.supervisor, child.gauges);
   } else {
-    child.supervisor.send(encode(
-        Report{.error = "the subject's static constructors do not finish: " + exec::describe(constructors)}));
+    exec::describe(constructors).copy(child.gauges.startFailure.data(), child.gauges.startFailure.size() - 1);
   }
   _exit(0);
 }
@@ -61,6 +61,12 @@ void Worker::start(const Job &job) {
   channel_ = std::move(ends.first);
   executionsSeen_ = gauges_->executions;
   excuse();
+}
+
+void Worker::checkConstructors() const {
+  const std::string failure(gauges_->startFailure.begin(), std::ranges::find(gauges_->startFailure, '\0'));
+  if (!failure.empty())
+    throw std::runtime_error("the subject's static constructors do not finish: " + failure);
 }
 
 void Worker::excuse() {

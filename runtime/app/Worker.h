@@ -23,8 +23,11 @@ public:
 
   Worker(const model::Program &program, bool isSandboxed) : program_(program), isSandboxed_(isSandboxed) {}
 
-  /// Ends the current process, if any. If the constructors fail, the new one sends a Report with the error.
+  /// Ends the current process, if any.
   void start(const Job &job);
+  /// Throws std::runtime_error if a process has ended because the subject's static constructors did not
+  /// finish.
+  void checkConstructors() const;
   void stop();
   bool isRunning() const { return process_.has_value(); }
   /// Whether it has gone so long without finishing a test that it must be stuck.

@@ -42,14 +42,16 @@ std::span<std::uint8_t> watchBytes() {
   return {+__start_allele_watch, +__stop_allele_watch};
 }
 
-model::Program loadProgram(const std::vector<std::filesystem::path> &api, bool apiOnly) {
+model::Program loadProgram(model::LinkSettings settings) {
   if (embeddedUnits().empty())
     throw std::runtime_error(
         "nothing in this program was compiled with -fpass-plugin=$(allele config plugin)");
   std::vector<model::LinkInput> inputs;
   for (const AlleleUnit &unit : embeddedUnits())
     inputs.push_back(decode(unit));
-  return model::link(inputs, {counterBytes().size(), watchBytes().size(), api, apiOnly});
+  settings.counterCount = counterBytes().size();
+  settings.siteCount = watchBytes().size();
+  return model::link(inputs, settings);
 }
 
 } // namespace allele::exec

@@ -14,6 +14,6 @@ std::span<std::uint8_t> watchBytes();
 
 /// Decodes and links the units. Runs no subject code. Throws std::runtime_error if there are none, or if
 /// another version of the plugin made one.
-model::Program loadProgram(const std::vector<std::filesystem::path> &api, bool apiOnly);
+model::Program loadProgram(model::LinkSettings settings);
 
 } // namespace allele::exec

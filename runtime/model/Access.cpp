@@ -10,10 +10,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool liesIn(const fs::path &file, const fs::path &fileOrFolder) {
-  return std::ranges::mismatch(fileOrFolder, file).in1 == fileOrFolder.end();
-}
-
 std::set<std::string> findPublicHeaders(const Program &program, const std::vector<fs::path> &api) {
   std::set<std::string> all;
   for (const Unit &unit : program.units)
@@ -139,10 +135,17 @@ private:
 
 } // namespace
 
+bool liesIn(const fs::path &file, const fs::path &fileOrFolder) {
+  return std::ranges::mismatch(fileOrFolder, file).in1 == fileOrFolder.end();
+}
+
 void assignAccess(const LinkSettings &settings, Program &program) {
   const AccessRules rules(program, settings);
-  for (LinkedCallable &callable : program.callables)
+  for (LinkedCallable &callable : program.callables) {
     rules.apply(callable);
+    if (!callable.isUnderTest && callable.access != Access::Header)
+      callable.access = Access::None;
+  }
   for (LinkedType &type : program.types)
     rules.apply(type);
 }

@@ -18,21 +18,24 @@ enum class OutcomeKind : std::uint8_t {
   Branch, // one side of a branch region of llvm-cov's. A side that llvm-cov calls folded has no outcome.
   Vector, // one MC/DC test vector of a Decision
   Flag,   // one side of a comparison whose result is kept as a value; guides the search, and is not reported
+  Block,  // runs of code that no branch alone leads to: a handler, a label, what follows a switch or a try
 };
 
 struct Outcome {
   OutcomeKind kind = OutcomeKind::Entry;
-  /// Branch only: with the function's file, line and column, and `side`, names the outcome in every copy and
-  /// instantiation of the function. It is the region's file (expansion) number and its four coordinates.
+  /// Branch and Block: with the function's file, line and column, and `side`, names the outcome in every copy
+  /// and instantiation of the function. It is the region's file (expansion) number and its four coordinates.
   std::string region;
   bool side = true;
   /// In the function's own file. Inside a macro, it is the line that uses the macro.
   std::uint32_t line = 0;
-  /// The condition's source text on one line, shortened past 100 bytes. A case's is "case 'K'" or "default".
+  /// The condition's source text on one line, shortened past 100 bytes. A case's is "case 'K'" or "default",
+  /// and a handler's is "catch".
   std::string text;
   std::optional<std::uint32_t> site;     // the comparison whose distance leads here
   std::optional<std::int64_t> caseValue; // a switch's case, as __allele_switch would receive it
-  /// The Branch outcomes that it is directly control dependent on, or the Entry. Any one of them leads here.
+  /// The Branch outcomes that it is directly control dependent on, a handler, or the Entry. Any one of them
+  /// leads here.
   std::vector<std::uint32_t> parents;
   /// Which of its function's Condition vertices decides it; a Vector's is the last that it evaluates.
   std::optional<std::uint32_t> condition;
@@ -68,19 +71,37 @@ struct Decision {
   std::vector<Vector> vectors;
 };
 
+/// A line that llvm-cov counts. It has run if any of these outcomes has.
+struct Line {
+  std::uint32_t number = 0;
+  std::vector<std::uint32_t> outcomes;
+};
+
+/// An edge of the control-flow graph, whose nodes are the conditions, the entry and the exit. It starts at
+/// its outcome's condition, or at the entry if that is the Entry or a handler.
+struct Arc {
+  std::uint32_t outcome = 0;
+  std::optional<std::uint32_t> to; // as Outcome::condition; nothing for the exit
+
+  auto operator<=>(const Arc &) const = default;
+};
+
 /// A function of the subject's that llvm-cov would report on.
 struct Function {
-  /// The linker's name; with internal linkage, followed by '@' and the unit's source.
+  /// The linker's name; with internal linkage, and for `main`, followed by '@' and the unit's source.
   std::string key;
   std::string name; // qualified, without parameters
   std::string file;
   std::uint32_t line = 0;
   std::uint32_t column = 0;
+  std::uint32_t lastLine = 0;
   /// False if the compiler emitted no code for it: its outcomes count in totals, but have no counters.
   bool isEmitted = true;
   std::vector<Outcome> outcomes; // one counter each, in order
   std::vector<Site> sites;       // one watch byte each, in order
   std::vector<Decision> decisions;
+  std::vector<Line> lines;
+  std::vector<Arc> arcs;
 
   // Seeds for the search: what it compares with, and the literals and constant tables that it uses.
   std::vector<std::int64_t> integers;

@@ -36,10 +36,20 @@ void serialize(Archive &archive, Decision &decision) {
 }
 
 template <class Archive>
+void serialize(Archive &archive, Line &line) {
+  archive(line.number, line.outcomes);
+}
+
+template <class Archive>
+void serialize(Archive &archive, Arc &arc) {
+  archive(arc.outcome, arc.to);
+}
+
+template <class Archive>
 void serialize(Archive &archive, Function &function) {
-  archive(function.key, function.name, function.file, function.line, function.column, function.isEmitted,
-          function.outcomes, function.sites, function.decisions, function.integers, function.reals,
-          function.strings);
+  archive(function.key, function.name, function.file, function.line, function.column, function.lastLine,
+          function.isEmitted, function.outcomes, function.sites, function.decisions, function.lines,
+          function.arcs, function.integers, function.reals, function.strings);
 }
 
 template <class Archive>

@@ -37,6 +37,8 @@ std::vector<std::string> outcomeKeys(const Function &function) {
   for (const Outcome &outcome : function.outcomes) {
     if (outcome.kind == OutcomeKind::Branch)
       keys.push_back(outcome.region + (outcome.side ? " true" : " false"));
+    else if (outcome.kind == OutcomeKind::Block)
+      keys.push_back(outcome.region);
     else
       keys.push_back(outcome.kind == OutcomeKind::Flag ? "flag " + std::to_string(flags++) : "entry");
   }
@@ -48,21 +50,60 @@ std::vector<std::string> outcomeKeys(const Function &function) {
 
 class CodeLinker {
 public:
-  explicit CodeLinker(Program &program) : program_(program) {}
+  CodeLinker(Program &program, const LinkSettings &settings) : program_(program) {
+    for (const std::filesystem::path &path : settings.excluded)
+      excluded_.push_back(std::filesystem::canonical(path));
+  }
 
   void add(const Function &function, LinkInput::Placement placement) {
     const bool isRepeat = function.isEmitted ? !placed_.insert(placement.counters).second
                                              : !unemitted_.insert(function.key).second;
     if (isRepeat)
       return;
-    const FunctionId id = program_.functions.add({function, {}, kNo<VertexId>});
+    const FunctionId id = program_.functions.add({function, {}, kNo<VertexId>, isUnderTest(function.file)});
     addGoals(id);
-    addConditions(id);
+    if (program_.functions[id].isUnderTest) {
+      addConditions(id);
+      addLines(id);
+    }
     if (function.isEmitted)
       place(id, placement);
   }
 
+  void finish() {
+    for (LinkedCallable &callable : program_.callables)
+      if (isSubjects(callable.kind))
+        callable.isUnderTest = isUnderTest(
+            isSet(callable.function) ? program_.functions[callable.function].file : callable.file);
+    std::erase_if(program_.skipped, [&](const Skipped &skipped) { return !isUnderTest(skipped.file); });
+    for (auto &[file, lines] : lines_)
+      for (auto &[number, line] : lines)
+        program_.lines.push_back(std::move(line));
+  }
+
 private:
+  bool isUnderTest(const std::string &file) {
+    const auto [entry, isNew] = isUnderTest_.try_emplace(file);
+    if (isNew)
+      entry->second = std::ranges::none_of(excluded_, [real = std::filesystem::weakly_canonical(file)](
+                                                          const auto &path) { return liesIn(real, path); });
+    return entry->second;
+  }
+
+  /// The lines of a lambda are its own, but for the first.
+  void addLines(FunctionId id) {
+    const LinkedFunction &function = program_.functions[id];
+    for (const Line &own : function.lines) {
+      const auto claimOf = [&](const Function &holder) { return own.number > holder.line ? holder.line : 0; };
+      LinkedLine &line = lines_[function.file][own.number];
+      if (!isSet(line.function) || claimOf(function) > claimOf(program_.functions[line.function]))
+        line = {program_.firstCopyOf(id), own.number, {}};
+      if (claimOf(function) == claimOf(program_.functions[line.function]))
+        for (const std::uint32_t outcome : own.outcomes)
+          addOnce(line.goals, function.goals[outcome]);
+    }
+  }
+
   void addGoals(FunctionId id) {
     LinkedFunction &function = program_.functions[id];
     const std::string place = placeOf(function);
@@ -70,8 +111,10 @@ private:
     for (std::uint32_t index = 0; index < keys.size(); ++index) {
       const auto [entry, isNew] = goals_.try_emplace(place + keys[index]);
       if (isNew)
-        entry->second =
-            program_.goals.add({.kind = function.outcomes[index].kind, .function = id, .outcome = index});
+        entry->second = program_.goals.add(
+            {.kind = function.isUnderTest ? function.outcomes[index].kind : OutcomeKind::Flag,
+             .function = id,
+             .outcome = index});
       function.goals.push_back(entry->second);
     }
     for (std::uint32_t index = 0; index < keys.size(); ++index)
@@ -118,6 +161,9 @@ private:
   }
 
   Program &program_;
+  std::vector<std::filesystem::path> excluded_;
+  std::unordered_map<std::string, bool> isUnderTest_;
+  std::map<std::string, std::map<std::uint32_t, LinkedLine>> lines_;
   std::unordered_set<CounterId> placed_;
   std::unordered_set<std::string> unemitted_;
   std::unordered_map<std::string, GoalId> goals_;
@@ -174,7 +220,7 @@ void tieCallablesToFunctions(Program &program) {
 void linkCode(const std::vector<LinkInput> &units, const LinkSettings &settings, Program &program) {
   program.goalOfCounter.rows.assign(settings.counterCount, kNo<GoalId>);
   program.sites.rows.resize(settings.siteCount);
-  CodeLinker linker(program);
+  CodeLinker linker(program, settings);
   // Emitted copies go first, so that a goal's first copy is one with probes wherever there is one.
   for (const bool isEmitted : {true, false})
     for (const LinkInput &unit : units)
@@ -190,6 +236,7 @@ void linkCode(const std::vector<LinkInput> &units, const LinkSettings &settings,
 
   linkGraph(units, program);
   tieCallablesToFunctions(program);
+  linker.finish();
 }
 
 } // namespace allele::model

@@ -27,7 +27,12 @@ struct LinkSettings {
   /// Public headers, or folders of them. Empty: all the subject's headers, and the sources that have none.
   std::vector<std::filesystem::path> api;
   bool apiOnly = false;
+  /// Files that are not under test, or folders of them.
+  std::vector<std::filesystem::path> excluded;
 };
+
+/// Neither path may have a link in it.
+bool liesIn(const std::filesystem::path &file, const std::filesystem::path &fileOrFolder);
 
 /// Throws std::runtime_error if a path in `settings.api` names no header that the subject includes.
 Program link(const std::vector<LinkInput> &units, const LinkSettings &settings);

@@ -21,7 +21,7 @@ enum class SiteId : std::uint32_t {};
 
 /// An Outcome as the source has it: copies and instantiations of a function share their goals.
 struct Goal {
-  OutcomeKind kind = OutcomeKind::Entry;
+  OutcomeKind kind = OutcomeKind::Entry; // Flag, whatever its outcome's, in code that is not under test
   FunctionId function = kNo<FunctionId>; // the first copy
   std::uint32_t outcome = 0;             // in that copy
   std::vector<CounterId> counters;       // empty if no copy was emitted
@@ -33,6 +33,14 @@ struct Goal {
 struct LinkedFunction : Function {
   std::vector<GoalId> goals; // parallel to `outcomes`
   VertexId vertex = kNo<VertexId>;
+  bool isUnderTest = true;
+};
+
+/// A Line of code under test, in all copies of the innermost function that holds it.
+struct LinkedLine {
+  FunctionId function = kNo<FunctionId>;
+  std::uint32_t number = 0;
+  std::vector<GoalId> goals;
 };
 
 struct LinkedSite : Site {
@@ -61,6 +69,7 @@ struct LinkedCallable : Callable {
   std::string header;                    // the public header to include, for Access::Header; may be empty
   FunctionId function = kNo<FunctionId>; // what it runs, if that has probes
   CallableId local = kNo<CallableId>;    // its index among its unit's thunks
+  bool isUnderTest = true;               // if not, tests call it only to set the scene
 };
 
 struct LinkedType : Type {
@@ -82,11 +91,14 @@ struct Program {
   Table<CounterId, GoalId> goalOfCounter; // unset for padding
   Table<SiteId, LinkedSite> sites;
   std::vector<McdcCondition> conditions;
+  std::vector<LinkedLine> lines; // by file and number
   Graph graph;
 
   const Outcome &outcomeOf(GoalId goal) const {
     return functions[goals[goal].function].outcomes[goals[goal].outcome];
   }
+  /// The copy that stands for all of them in reports.
+  FunctionId firstCopyOf(FunctionId function) const { return goals[functions[function].goals[0]].function; }
   /// Whether a test that includes `unit`'s source sees what `file` declares.
   bool sees(UnitId unit, const std::string &file) const;
   /// Where `base` lies inside `derived`: 0 if they are the same type, nothing if they are unrelated.

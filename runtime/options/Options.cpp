@@ -108,6 +108,21 @@ void addCriteria(CLI::App &command, std::vector<Criterion> &criteria) {
       ->allow_extra_args(false);
 }
 
+void addShard(CLI::App &command, Shard &shard) {
+  const auto read = [&shard](const std::string &word) {
+    const char *end = word.data() + word.size();
+    const char *slash = std::from_chars(word.data(), end, shard.index).ptr;
+    if (slash == word.data() || *slash != '/' || std::from_chars(slash + 1, end, shard.count).ptr != end ||
+        word.ends_with('/') || shard.index < 1 || shard.index > shard.count)
+      throw CLI::ValidationError("--shard", "'" + word + "' is not I/N, with I from 1 to N");
+    --shard.index;
+  };
+  command
+      .add_option_function<std::string>("--shard", read,
+                                        "Be one of N runs, whose suites `allele merge` joins")
+      ->type_name("I/N");
+}
+
 std::string problemWithOutput(const std::string &word) {
   if (word.empty())
     return "the folder's name is empty";
@@ -117,6 +132,15 @@ std::string problemWithOutput(const std::string &word) {
 }
 
 } // namespace
+
+void addOutOption(CLI::App &command, std::filesystem::path &out) {
+  command
+      .add_option_function<std::string>(
+          "--out", [&out](const std::string &word) { out = word; },
+          "Folder of the suite (default: " + Options().out.string() + ")")
+      ->type_name("DIR")
+      ->check(problemWithOutput);
+}
 
 void addSeedOption(CLI::App &command, std::uint64_t &seed) {
   addNumber(command, "--seed", seed, std::uint64_t{0}, std::numeric_limits<std::uint64_t>::max(),
@@ -135,7 +159,19 @@ void addCountOption(CLI::App &command, const std::string &name, unsigned &count,
   addNumber(command, name, count, 1U, kMostCount, help);
 }
 
-void addOptions(CLI::App &command, Options &options) {
+std::vector<std::string> choicesOf(const std::string &option) {
+  const Names names = option == "--algorithm"  ? Names(kAlgorithms)
+                      : option == "--ranking"  ? Names(kRankings)
+                      : option == "--criteria" ? Names(kCriteria)
+                                               : Names();
+  return {names.begin(), names.end()};
+}
+
+bool isMeasured(const std::string &criterion) {
+  return criterion == "line" || (criterion != "fault" && std::ranges::count(kCriteria, criterion) != 0);
+}
+
+void addBudgetOptions(CLI::App &command, Options &options) {
   addNumber(command, "--time", options.seconds, kLeastSeconds, kMostSeconds,
             "The most that the search may take (default: until progress stalls)")
       ->type_name("SECONDS");
@@ -144,15 +180,15 @@ void addOptions(CLI::App &command, Options &options) {
             "The most tests that the search may run; with --jobs 1, the output repeats exactly");
   addSeedOption(command, options.seed);
   addNumber(command, "--jobs", options.jobs, 1U, kMostJobs, "Processes to run at once (default: every core)");
-  command
-      .add_option_function<std::string>(
-          "--out", [&options](const std::string &word) { options.out = word; },
-          "Folder for the suite (default: " + options.out.string() + ")")
-      ->type_name("DIR")
-      ->check(problemWithOutput);
+}
+
+void addOptions(CLI::App &command, Options &options) {
+  addBudgetOptions(command, options);
+  addOutOption(command, options.out);
   addPaths(command, "--api", options.api,
            "A public header, or a folder of them; repeatable (default: the subject's own headers)");
   command.add_flag("--api-only", options.apiOnly, "Never call internal functions directly");
+  addPaths(command, "--exclude", options.excluded, "A file that is not under test, or a folder; repeatable");
   addCriteria(command, options.criteria);
   addChoice(command, "--algorithm", options.algorithm, kAlgorithms, "How to search");
   addRankingOption(command, options.ranking);
@@ -163,6 +199,8 @@ void addOptions(CLI::App &command, Options &options) {
           "Rules for calling the subject (default: rules.txt in the suite's folder)")
       ->type_name("FILE")
       ->check(CLI::Validator(CLI::ExistingFile).description(""));
+  addShard(command, options.shard);
+  command.add_flag("--fresh", options.fresh, "Forget the tests that the suite's folder holds");
   command.add_flag("--no-sandbox", options.noSandbox,
                    "Run the subject unconfined: it may then change any file that you can");
 }
@@ -184,6 +222,8 @@ std::vector<std::string> toArguments(const Options &options) {
     add("--api", path);
   if (options.apiOnly)
     words.emplace_back("--api-only");
+  for (const std::filesystem::path &path : options.excluded)
+    add("--exclude", path);
   for (const Criterion criterion : options.criteria)
     add("--criteria", nameOf(kCriteria, criterion));
   add("--algorithm", nameOf(kAlgorithms, options.algorithm));
@@ -192,6 +232,9 @@ std::vector<std::string> toArguments(const Options &options) {
     add("--seeds", path);
   if (options.rules)
     add("--rules", *options.rules);
+  add("--shard", spelled(options.shard.index + 1) + "/" + spelled(options.shard.count));
+  if (options.fresh)
+    words.emplace_back("--fresh");
   if (options.noSandbox)
     words.emplace_back("--no-sandbox");
   return words;
@@ -224,6 +267,9 @@ std::optional<ExitStatus> parse(int argc, char **argv, BinaryOptions &options) {
       .add_option("--link-flag", options.linkFlags, "A flag for the suite's link line, as in --link-flag=-lz")
       ->type_name("FLAG")
       ->allow_extra_args(false);
+  addPaths(command, "--import", options.imports,
+           "Another suite's corpus.json, to take tests from; repeatable");
+  command.add_flag("--no-search", options.noSearch, "Make the suite of the stored tests alone");
   command.add_flag("--quiet", options.quiet, "Print no summary");
   return parse(command, argc, argv);
 }

@@ -16,7 +16,7 @@ class App;
 
 namespace allele::options {
 
-enum ExitStatus : std::uint8_t { Done = 0, BadInput = 2, Broken = 3 };
+enum ExitStatus : std::uint8_t { Done = 0, GateFailed = 1, BadInput = 2, Broken = 3 };
 
 struct Options {
   std::optional<double> seconds;
@@ -26,11 +26,14 @@ struct Options {
   std::filesystem::path out = "allele-tests";
   std::vector<std::filesystem::path> api;
   bool apiOnly = false;
+  std::vector<std::filesystem::path> excluded;
   std::vector<Criterion> criteria = {Criterion::Branch, Criterion::Mcdc, Criterion::Fault};
   Algorithm algorithm = Algorithm::DynaMosa;
   Ranking ranking = Ranking::Causal;
   std::vector<std::filesystem::path> seeds;
   std::optional<std::filesystem::path> rules; // default: rules.txt in `out`, if it is there
+  Shard shard;
+  bool fresh = false;
   bool noSandbox = false;
 
   bool wants(Criterion criterion) const { return std::ranges::count(criteria, criterion) != 0; }
@@ -40,6 +43,10 @@ struct Options {
 
 /// Adds the one flag table to a command line.
 void addOptions(CLI::App &command, Options &options);
+/// Adds --time, --executions, --seed and --jobs alone.
+void addBudgetOptions(CLI::App &command, Options &options);
+/// Adds --out alone, for a command that reads a suite.
+void addOutOption(CLI::App &command, std::filesystem::path &out);
 /// Adds --seed alone, for a command that does not search.
 void addSeedOption(CLI::App &command, std::uint64_t &seed);
 /// Adds --ranking alone.
@@ -47,6 +54,10 @@ void addRankingOption(CLI::App &command, Ranking &ranking);
 std::string nameOf(Ranking ranking);
 /// Adds an option that takes a positive whole number.
 void addCountOption(CLI::App &command, const std::string &name, unsigned &count, const std::string &help);
+/// The words that an option chooses between; none for any other option.
+std::vector<std::string> choicesOf(const std::string &option);
+/// Whether report.json can have a share for a criterion of this name.
+bool isMeasured(const std::string &criterion);
 /// The words that would set these options again.
 std::vector<std::string> toArguments(const Options &options);
 
@@ -55,6 +66,8 @@ struct BinaryOptions : Options {
   std::optional<std::filesystem::path> graph; // --graph FILE: write the dependency graph, and do no more
   std::vector<std::string> linkFlags;         // --link-flag=FLAG: for the suite's link line, such as -lz
   bool quiet = false;                         // --quiet: no summary; progress and errors still show
+  std::vector<std::filesystem::path> imports; // --import FILE: another suite's corpus
+  bool noSearch = false;                      // --no-search: only what the corpora hold
 };
 
 /// Prints help or the error itself, and then gives the status to exit with.

@@ -35,9 +35,29 @@ Oracle::Oracle(const model::Program &program, const contracts::Contracts &contra
     : program_(program), contracts_(contracts), runner_(runner), assertions_(program, contracts, runner),
       onStart_(std::move(onStart)) {}
 
+std::optional<sequence::ObservedTest> Oracle::keep(const sequence::ObservedTest &earlier) {
+  std::optional<sequence::ObservedTest> now = assertions_.replay(earlier);
+  if (now)
+    std::erase_if(now->purpose, [&](GoalId goal) { return !std::ranges::binary_search(now->covered, goal); });
+  return now;
+}
+
+std::string Oracle::explainFailure(const Test &test) {
+  const Execution &execution = runner_.run(test, Depth::Observe);
+  if (execution.verdict == Verdict::Failed)
+    return "it now fails: " + std::string(execution.failure.kind);
+  if (execution.verdict == Verdict::Unruly)
+    return "it now takes too much time or memory, or does what no test may";
+  if (const auto unmade = std::ranges::mismatch(test.steps, execution.calls).in1; unmade != test.steps.end())
+    return "it can no longer call " + program_.callables[test[*unmade].callable].name +
+           ", since an earlier call now gives null, throws, releases or exits";
+  return "it no longer does the same in every run";
+}
+
 std::vector<sequence::ObservedTest> Oracle::makeTests(std::span<const sequence::Witness> witnesses,
+                                                      std::span<const sequence::ObservedTest> kept,
                                                       bool wantsMcdc) {
-  const std::vector<bool> wanted = findWantedGoals(program_, witnesses, wantsMcdc);
+  const std::vector<bool> wanted = findWantedGoals(program_, witnesses, coveredBy(program_, kept), wantsMcdc);
   const std::vector<Choice> choices = chooseWitnesses(program_, witnesses, wanted);
   std::vector<Draft> drafts;
   for (const Choice &choice : choices) {

@@ -16,7 +16,14 @@ public:
   Oracle(const model::Program &program, const contracts::Contracts &contracts, sequence::Runner &runner,
          std::function<void(std::size_t)> onStart);
 
-  std::vector<sequence::ObservedTest> makeTests(std::span<const sequence::Witness> witnesses, bool wantsMcdc);
+  /// A test of an earlier suite, with what it does now. Nothing if it does not pass.
+  std::optional<sequence::ObservedTest> keep(const sequence::ObservedTest &earlier);
+  /// Why it did not.
+  std::string explainFailure(const sequence::Test &test);
+
+  /// The tests for what those that are `kept` leave.
+  std::vector<sequence::ObservedTest> makeTests(std::span<const sequence::Witness> witnesses,
+                                                std::span<const sequence::ObservedTest> kept, bool wantsMcdc);
   /// Nothing if the finding does not fail again.
   std::optional<sequence::ObservedTest> makeReproducer(const contracts::Finding &finding);
 

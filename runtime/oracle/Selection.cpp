@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <queue>
+#include <set>
 
 namespace allele::oracle {
 
@@ -12,14 +13,14 @@ using model::indexOf;
 using model::OutcomeKind;
 
 std::vector<bool> findWantedGoals(const model::Program &program, std::span<const sequence::Witness> witnesses,
-                                  bool wantsMcdc) {
-  std::vector<bool> covered(program.goals.size());
-  std::vector<bool> wanted(program.goals.size());
+                                  const std::vector<bool> &has, bool wantsMcdc) {
+  std::vector<bool> covered = has;
+  std::vector<bool> wanted = has;
   for (const sequence::Witness &witness : witnesses)
     for (const GoalId goal : witness.covered) {
       covered[indexOf(goal)] = true;
-      wanted[indexOf(goal)] =
-          program.goals[goal].kind == OutcomeKind::Branch || program.goals[goal].kind == OutcomeKind::Entry;
+      if (program.goals[goal].kind != OutcomeKind::Vector && program.goals[goal].kind != OutcomeKind::Flag)
+        wanted[indexOf(goal)] = true;
     }
   for (const model::McdcCondition &condition : program.conditions) {
     // A pair that shares a vector with another condition's saves a test.
@@ -31,7 +32,21 @@ std::vector<bool> findWantedGoals(const model::Program &program, std::span<const
     if (wantsMcdc && best != condition.pairs.end() && worth(*best) != 0)
       wanted[indexOf(best->first)] = wanted[indexOf(best->second)] = true;
   }
+  for (std::size_t goal = 0; goal < has.size(); ++goal)
+    wanted[goal] = wanted[goal] && !has[goal];
   return wanted;
+}
+
+void renewPurposes(const model::Program &program, std::span<sequence::ObservedTest> tests) {
+  std::set<GoalId> taken;
+  for (const sequence::ObservedTest &test : tests)
+    taken.insert(test.purpose.begin(), test.purpose.end());
+  const auto isEntry = [&](GoalId goal) { return program.goals[goal].kind == OutcomeKind::Entry; };
+  for (sequence::ObservedTest &test : tests)
+    if (std::ranges::all_of(test.purpose, isEntry))
+      for (const GoalId goal : test.covered)
+        if (program.goals[goal].kind == OutcomeKind::Branch && taken.insert(goal).second)
+          test.purpose.push_back(goal);
 }
 
 std::vector<Choice> chooseWitnesses(const model::Program &program,

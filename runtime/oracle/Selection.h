@@ -1,16 +1,22 @@
 // Chooses few tests that between them cover all that the search did.
 #pragma once
 
+#include "runtime/sequence/Suite.h"
 #include "runtime/sequence/Witness.h"
 
 #include <span>
 
 namespace allele::oracle {
 
-/// By GoalId: the goals that a suite must keep. Those are the branches and function entries that some witness
-/// covers and, with `wantsMcdc`, one pair of vectors for each condition that has one.
+/// By GoalId: the goals that a suite must add to those that it `has`. Those are the branches, blocks and
+/// function entries that some witness covers and, with `wantsMcdc`, one pair of vectors for each condition
+/// that has one.
 std::vector<bool> findWantedGoals(const model::Program &program, std::span<const sequence::Witness> witnesses,
-                                  bool wantsMcdc);
+                                  const std::vector<bool> &has, bool wantsMcdc);
+
+/// A test whose own conditions have been edited away is from now on about the branches that no other is
+/// about.
+void renewPurposes(const model::Program &program, std::span<sequence::ObservedTest> tests);
 
 struct Choice {
   std::size_t witness = 0;

@@ -1,4 +1,4 @@
-// Whole messages, both ways, between a process and its forked child.
+// Whole messages, both ways, between a process and its child.
 #pragma once
 
 #include "runtime/os/Descriptor.h"
@@ -19,6 +19,9 @@ class Channel {
 public:
   Channel() = default;
   static std::pair<Channel, Channel> makePair();
+  /// For a program that is given one end of a pair, by its descriptor.
+  explicit Channel(Descriptor socket) : socket_(std::move(socket)), isEnded_(false) {}
+  const Descriptor *descriptor() const { return &socket_; }
 
   /// Blocks until all is sent; meanwhile takes in what arrives, so two senders cannot block each other.
   /// False if the other end has gone.
@@ -35,7 +38,6 @@ public:
                                        std::optional<std::chrono::milliseconds> timeout = {});
 
 private:
-  explicit Channel(Descriptor socket) : socket_(std::move(socket)), isEnded_(false) {}
   bool hasMessage() const;
   void takeIn();
 

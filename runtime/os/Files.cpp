@@ -11,6 +11,8 @@
 namespace allele::os {
 namespace {
 
+constexpr std::string_view kDraftPrefix = ".allele-draft-";
+
 // Goes by descriptors, because a tree can be deeper than the longest path.
 bool emptyFolderAt(int parent, const char *name) {
   if (::faccessat(parent, name, R_OK | W_OK | X_OK, 0) != 0)
@@ -59,13 +61,29 @@ void writeFile(const std::filesystem::path &path, std::string_view contents) {
   if (error)
     throw std::system_error(error, action);
 
-  const std::filesystem::path draft = path.parent_path() / (".draft-" + std::to_string(::gettid()));
+  const std::filesystem::path draft =
+      path.parent_path() / (std::string(kDraftPrefix) + std::to_string(::gettid()));
   const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
   if (file.isOpen() && file.writeAll(contents) && ::rename(draft.c_str(), path.c_str()) == 0)
     return;
   error.assign(errno, std::generic_category());
   ::unlink(draft.c_str());
   throw std::system_error(error, action);
+}
+
+bool isDraft(const std::filesystem::path &path) {
+  return path.filename().string().starts_with(kDraftPrefix);
+}
+
+/// FNV-1a.
+std::string digestOf(std::string_view text) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const unsigned char byte : text)
+    hash = (hash ^ byte) * 0x100000001B3;
+  std::string digits;
+  for (int shift = 60; shift >= 0; shift -= 4)
+    digits += "0123456789abcdef"[hash >> shift & 0xF];
+  return digits;
 }
 
 bool emptyFolder(const std::filesystem::path &folder) {

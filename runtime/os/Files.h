@@ -12,6 +12,11 @@ std::string readFile(const std::filesystem::path &path);
 std::string readText(const std::filesystem::path &path);
 /// Creates missing parent folders. A reader sees the old contents or the new, never a part.
 void writeFile(const std::filesystem::path &path, std::string_view contents);
+/// Whether the name is that of a file which writeFile leaves behind only if its process is killed.
+bool isDraft(const std::filesystem::path &path);
+
+/// Sixteen hexadecimal digits that tell one text from another. Stored files have them, so they never change.
+std::string digestOf(std::string_view text);
 
 /// Removes all that is in a folder, whatever its permissions, and follows no link. Says whether it could.
 bool emptyFolder(const std::filesystem::path &folder);

@@ -94,7 +94,7 @@ Process Process::start(const Command &command) {
 
   Process process = fork([&]() -> int {
     try {
-      redirect(input, STDIN_FILENO);
+      redirect(command.inputDescriptor ? *command.inputDescriptor : input, STDIN_FILENO);
       redirect(output, STDOUT_FILENO);
       redirect(command.output == Output::Merge ? output : errors, STDERR_FILENO);
       becomeProgram(command);

@@ -26,6 +26,7 @@ struct Command {
   std::filesystem::path folder;                   // empty: the current one
   std::map<std::string, std::string> environment; // on top of the current one
   std::string input;                              // standard input, which then ends
+  const Descriptor *inputDescriptor = nullptr;    // standard input instead
   Output output = Output::Capture;
   /// Kills the program and its descendants. Enforced by wait() and poll().
   std::optional<std::chrono::duration<double>> timeLimit;

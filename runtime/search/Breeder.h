@@ -13,7 +13,7 @@ namespace allele::search {
 struct Stock {
   const model::Program &program;
   const contracts::Contracts &contracts;
-  const CallGraph &calls;
+  const model::CallGraph &calls;
   Seeds &seeds;
   graph::Ranking &ranking;
   Judge &judge;
@@ -53,7 +53,7 @@ private:
   bool isStateless(const sequence::Test &test) const;
 
   const model::Program &program_;
-  const CallGraph &calls_;
+  const model::CallGraph &calls_;
   Seeds &seeds_;
   Judge &judge_;
   Mender &mender_;

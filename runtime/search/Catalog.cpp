@@ -91,7 +91,7 @@ std::vector<model::Skipped> Catalog::unusableFunctions() const {
   for (const CallableId id : program_.callables.ids()) {
     const model::LinkedCallable &callable = program_.callables[id];
     if (isUsable(id) || !model::isSet(callable.function) || callable.access > Access::Source ||
-        model::isImplementationDetail(callable.name))
+        !callable.isUnderTest || model::isImplementationDetail(callable.name))
       continue;
     std::string reason = "a rule says to skip it";
     for (const model::Slot &parameter : callable.parameters)
@@ -185,7 +185,8 @@ void Catalog::addUses(CallableId id) {
       std::ranges::any_of(contracts_.of(id), &contracts::OperandRules::hasExtent))
     arraySetters_[callable.parameters[0].type].push_back(id);
   if (isSubjects(callable.kind)) {
-    actions_.push_back(id);
+    if (program_.callables[id].isUnderTest)
+      actions_.push_back(id);
     std::vector<CallableId> &siblings = bySignature_[signatureOf(id)];
     siblings.push_back(id);
     siblings_[id] = &siblings;

@@ -17,7 +17,8 @@ Frontier::Frontier(const model::Program &program, const Archive &archive, const 
   for (const SiteId id : program.sites.ids()) {
     const model::LinkedSite &site = program.sites[id];
     bySite_.add({.site = id});
-    toBeat_.add(!site.goals.empty() || (site.check && criteria.faults) ? UINT64_MAX : 0);
+    const bool isWatched = !site.goals.empty() || (site.check && criteria.faults);
+    toBeat_.add(isWatched && program.functions[site.function].isUnderTest ? UINT64_MAX : 0);
   }
   for (const GoalId id : program.goals.ids())
     byGoal_.add({.goal = id});
@@ -43,6 +44,7 @@ void Frontier::offer(const sequence::Test &test, const sequence::Execution &exec
 
 bool Frontier::isWanted(GoalId goal) const {
   return !archive_.covers(goal) && !program_.goals[goal].counters.empty() &&
+         program_.functions[program_.goals[goal].function].isUnderTest &&
          (program_.goals[goal].kind != OutcomeKind::Vector || isNeededVector_[indexOf(goal)]);
 }
 
@@ -164,6 +166,25 @@ void Frontier::approach(Objective &objective) const {
     consider(parent, 1);
 }
 
+std::uint64_t Frontier::standingOf(const Objective &objective) const {
+  constexpr std::uint64_t kAgainstOthers = 8;
+  const auto [index, count] = criteria_.shard;
+  return objective.effort * (indexOf(objective.functionIn(program_)) % count == index ? 1 : kAgainstOthers);
+}
+
+std::vector<sequence::NearMiss> Frontier::nearMisses() const {
+  constexpr std::size_t kMost = 2000;
+  std::vector<sequence::NearMiss> misses;
+  for (const Objective *objective : open_)
+    if (objective->fitness < Fitness{0, Fitness::kFlat} && misses.size() < kMost &&
+        program_.goals[objective->goal].kind == OutcomeKind::Branch)
+      misses.push_back({.site = objective->site,
+                        .cases = objective->openCases,
+                        .distance = objective->fitness.distance,
+                        .closest = {.test = objective->closest}});
+  return misses;
+}
+
 Objective *Frontier::select(Random &random) {
   constexpr int kRivals = 6;
   const bool wantsCheck = open_.empty() || isSettled_ ? !random.oneIn(4) || open_.empty() : random.oneIn(10);
@@ -172,7 +193,7 @@ Objective *Frontier::select(Random &random) {
     return nullptr;
   Objective *winner = random.pick(candidates);
   for (int rival = 0; rival < kRivals; ++rival)
-    if (Objective *other = random.pick(candidates); other->effort < winner->effort)
+    if (Objective *other = random.pick(candidates); standingOf(*other) < standingOf(*winner))
       winner = other;
   if (winner->fitness.approachLevel != 0)
     approach(*winner);

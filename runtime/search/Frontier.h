@@ -7,6 +7,7 @@
 // the search drifts between them, and trims the one that it works on.
 #pragma once
 
+#include "runtime/options/Choices.h"
 #include "runtime/search/Archive.h"
 #include "runtime/search/Population.h"
 
@@ -47,6 +48,8 @@ struct Objective {
 struct Criteria {
   bool mcdc = true;
   bool faults = true;
+  /// The goals of its own functions get most of the effort.
+  options::Shard shard;
 };
 
 class Frontier {
@@ -71,11 +74,15 @@ public:
   /// Null if the site leads to no open goal.
   const Objective *objectiveAt(model::SiteId site) const;
 
+  /// For the open branches that some test has a distance to.
+  std::vector<sequence::NearMiss> nearMisses() const;
+
   /// Whether every goal that the criteria count, and that has code, is covered.
   bool isSettled() const { return isSettled_; }
 
 private:
   bool isWanted(model::GoalId goal) const;
+  std::uint64_t standingOf(const Objective &objective) const;
   void refreshSite(model::SiteId site);
   void approach(Objective &objective) const;
   void watch(const Objective &objective) const;

@@ -39,6 +39,8 @@ public:
   /// such test.
   const std::vector<sequence::Test> &stranded();
 
+  /// Archives the test if it is worth it, or finds whose fault it is if it fails. It must be normalised.
+  void admit(const sequence::Test &test);
   /// Takes in what another worker found.
   void immigrate(const Witness &witness);
   /// Gives another chance to goals that have only been reached by tests that leak or flicker.
@@ -62,7 +64,6 @@ private:
   void discover(const sequence::Test &test, const sequence::Execution &execution);
   sequence::Test trim(const sequence::Test &test, std::span<const Feature> features, bool reachesNewCounter,
                       std::uint64_t cost);
-  void admit(const sequence::Test &test);
   bool keepStableGoals(Witness &witness, bool usesChance);
   void harvest(const sequence::Test &test);
   void learnPaths(const sequence::Test &test, const Anatomy &anatomy);

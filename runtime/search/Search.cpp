@@ -26,14 +26,19 @@ bool isNumeric(const model::Program &program, const sequence::Test &test) {
 Search::Search(const model::Program &program, contracts::Contracts &contracts, sequence::Runner &runner,
                const Settings &settings)
     : program_(program), contracts_(contracts), runner_(runner), algorithm_(settings.algorithm),
-      random_(settings.seed), calls_(program), seeds_(program, calls_),
-      judge_(program, contracts, runner, seeds_, settings.criteria), mender_(program, judge_, random_),
-      localSearch_(program, judge_, mender_, random_), graph_(program.graph),
-      ranking_(graph_, settings.ranking), turn_{.runner = runner} {
+      hintedCalls_(settings.hints.sequences), random_(settings.seed), calls_(program),
+      seeds_(program, calls_), judge_(program, contracts, runner, seeds_, settings.criteria),
+      mender_(program, judge_, random_), localSearch_(program, judge_, mender_, random_),
+      graph_(program.graph), ranking_(graph_, settings.ranking), turn_{.runner = runner} {
   for (const std::string &sample : settings.samples)
     seeds_.addSample(sample);
   for (const std::string &token : settings.tokens)
     seeds_.addToken(token);
+  for (const HintedValue &value : settings.hints.values)
+    if (value.kind == HintedValue::Kind::Text)
+      seeds_.addHint(value.text);
+    else
+      seeds_.addHint(value.number);
   equip(false);
 }
 
@@ -42,6 +47,7 @@ void Search::equip(bool includesInternals) {
                    includesInternals);
   breeder_->levers().mark(graph_);
   textbook_.emplace(judge_, breeder_->mutator(), breeder_->crossover(), random_);
+  follower_.emplace(program_, contracts_, breeder_->catalog(), seeds_, random_, hintedCalls_);
 }
 
 void Search::setEmbeddings(graph::Matrix embeddings) {
@@ -59,7 +65,9 @@ void Search::step(std::uint64_t executionLimit) {
   if (turn_.number % kTurnsBetweenReopenings == 0)
     judge_.reopenRejectedGoals();
 
-  if (algorithm_ == Algorithm::Ga)
+  if (!hintedCalls_.empty() && (turn_.number < 32 ? turn_.number % 2 == 1 : random_.oneIn(32)))
+    followHints();
+  else if (algorithm_ == Algorithm::Ga)
     for (breeder_->limitOffspring(0); turn_.mayGoOn();)
       textbook_->step();
   else if (algorithm_ == Algorithm::Random || judge_.population().empty() ||
@@ -80,6 +88,21 @@ void Search::drawTests() {
     breeder_->mutator().drawTest(child_, 1 + random_.logarithmic(algorithm_ == Algorithm::Random ? 5 : 2));
     if (!child_.steps.empty())
       judge_.attempt(child_);
+  }
+}
+
+/// A hint may only come near its goal, with nothing new to show for it, so it is bred from all the same.
+void Search::followHints() {
+  constexpr int kDraws = 32;
+  std::optional<sequence::Test> last;
+  for (int draw = 0; draw < kDraws && turn_.mayGoOn(); ++draw)
+    if (follower_->draw(child_)) {
+      last = normalized(child_);
+      judge_.attempt(child_);
+    }
+  if (last) {
+    breeder_->adopt(*last, nullptr);
+    breeder_->breed(turn_, nullptr, Judge::kUnreached);
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/search/Breeder.h"
+#include "runtime/search/Hints.h"
 #include "runtime/search/LocalSearch.h"
 #include "runtime/search/Textbook.h"
 
@@ -17,6 +18,7 @@ struct Settings {
   /// What the user gave to start from.
   std::vector<std::string> samples;
   std::vector<std::string> tokens;
+  Hints hints;
 };
 
 class Search {
@@ -41,6 +43,7 @@ public:
 private:
   void equip(bool includesInternals);
   void drawTests();
+  void followHints();
   void rescue();
   void explore();
   void pursue(Objective &objective);
@@ -52,8 +55,9 @@ private:
   contracts::Contracts &contracts_;
   sequence::Runner &runner_;
   options::Algorithm algorithm_;
+  std::vector<HintedCalls> hintedCalls_;
   Random random_;
-  CallGraph calls_;
+  model::CallGraph calls_;
   Seeds seeds_;
   Judge judge_;
   Mender mender_;
@@ -63,6 +67,7 @@ private:
   // These depend on which functions may be called.
   std::optional<Breeder> breeder_;
   std::optional<Textbook> textbook_;
+  std::optional<HintFollower> follower_;
 
   Turn turn_;
   sequence::Test child_;

@@ -31,7 +31,8 @@ bool hasOwn(const Constants &constants) {
 
 } // namespace
 
-Seeds::Seeds(const model::Program &program, const CallGraph &calls) : program_(program), calls_(calls) {
+Seeds::Seeds(const model::Program &program, const model::CallGraph &calls)
+    : program_(program), calls_(calls) {
   const auto ids = program.functions.ids();
   all_ = collect(std::vector(ids.begin(), ids.end()));
   near_.rows.resize(program.callables.size());
@@ -60,6 +61,8 @@ Constants Seeds::collect(std::span<const model::FunctionId> functions) const {
 }
 
 const Constants &Seeds::constantsNear(model::CallableId callable, Random &random) {
+  if (hinted_ && random.oneIn(4))
+    return *hinted_;
   if (aimed_ && random.oneIn(4))
     return *aimed_;
   if (!model::isSet(callable) || !model::isSet(program_.callables[callable].function) || random.oneIn(4))
@@ -69,6 +72,23 @@ const Constants &Seeds::constantsNear(model::CallableId callable, Random &random
     near = collect(calls_.calleesOf(program_.callables[callable].function, kMostNearFunctions));
   // A setter has no constants of its own: what matters is what its field is compared with elsewhere.
   return hasOwn(*near) ? *near : all_;
+}
+
+void Seeds::addHint(long double number) {
+  hinted_ = hinted_.value_or(collect({}));
+  hinted_->reals.push_back(static_cast<double>(number));
+  if (std::abs(number) <= UINT64_MAX)
+    hinted_->integers.push_back(static_cast<std::int64_t>(static_cast<__int128>(number)));
+  // Both lists are kept sorted.
+  std::erase_if(hinted_->reals, [](double real) { return std::isnan(real); });
+  sortAndDeduplicate(hinted_->integers);
+  sortAndDeduplicate(hinted_->reals);
+}
+
+void Seeds::addHint(const std::string &text) {
+  hinted_ = hinted_.value_or(collect({}));
+  if (!text.empty())
+    hinted_->tokens.push_back(text);
 }
 
 void Seeds::addToken(std::string_view token) {

@@ -1,7 +1,7 @@
 // Values worth trying: the subject's own constants, and inputs and outputs that proved useful.
 #pragma once
 
-#include "runtime/search/CallGraph.h"
+#include "runtime/model/CallGraph.h"
 #include "runtime/search/Random.h"
 #include "runtime/sequence/Runner.h"
 
@@ -23,7 +23,7 @@ struct Constants {
 
 class Seeds {
 public:
-  Seeds(const model::Program &program, const CallGraph &calls);
+  Seeds(const model::Program &program, const model::CallGraph &calls);
 
   /// Mostly those of the code that `callable` runs, sometimes the aim's or the whole subject's. It may be
   /// unset.
@@ -34,6 +34,9 @@ public:
     return model::isSet(callable) && program_.callables[callable].kind == model::CallableKind::Environment;
   }
 
+  /// The user's own values are drawn far more often than any other.
+  void addHint(long double number);
+  void addHint(const std::string &text);
   void addToken(std::string_view token);
   /// `callable` is the one that took it, if any.
   void addSample(std::string_view sample, model::CallableId callable = model::kNo<model::CallableId>);
@@ -61,8 +64,9 @@ private:
   Constants collect(std::span<const model::FunctionId> functions) const;
 
   const model::Program &program_;
-  const CallGraph &calls_;
+  const model::CallGraph &calls_;
   Constants all_;
+  std::optional<Constants> hinted_;
   model::Table<model::CallableId, std::optional<Constants>> near_;
   std::unordered_set<std::string> known_;
   std::vector<std::string> samples_;

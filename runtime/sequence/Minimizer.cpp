@@ -50,6 +50,12 @@ bool canStandIn(const model::Program &program, model::CallableId substitute, mod
   return given.isIndirect == wanted.isIndirect || (isRecord && (wanted.isIndirect || type.isCopyable));
 }
 
+bool isOutputSource(const Test &test, NodeId call) {
+  return std::ranges::any_of(test.nodes.ids(), [&](NodeId id) {
+    return test[id].kind == NodeKind::Output && test.operands(id)[0] == call;
+  });
+}
+
 Integer magnitude(Integer value) {
   return value < 0 ? -(value + 1) : value;
 }
@@ -109,10 +115,7 @@ bool Minimizer::bypass(NodeId call) {
   for (const NodeId earlier : std::vector(best_.steps)) {
     if (earlier >= call || !canStandIn(program_, best_[earlier].callable, best_[call].callable))
       continue;
-    const bool isOutputSource = std::ranges::any_of(best_.nodes.ids(), [&](NodeId id) {
-      return best_[id].kind == NodeKind::Output && best_.operands(id)[0] == call;
-    });
-    if (!isOutputSource && attempt([&](Test &test) {
+    if (!isOutputSource(best_, call) && attempt([&](Test &test) {
           std::ranges::replace(test.operandPool, call, earlier);
           std::erase(test.steps, call);
         }))
@@ -126,13 +129,16 @@ bool Minimizer::makePlainly(NodeId call) {
   if (best_[call].size == 0 || std::ranges::count(best_.operandPool, call) == 0 || !replacesCalls_)
     return false;
   if (const TypeId type = best_[call].type;
-      program_.types[type].kind == TypeKind::Integer &&
+      program_.types[type].kind == TypeKind::Integer && !isOutputSource(best_, call) &&
       !referentOf(program_, program_.callables[best_[call].callable].result).isIndirect)
     return std::ranges::any_of(std::array{0, 1}, [&](Bits literal) {
+      const Node scalar{.bits = literal, .type = type};
+      // A call that is needed for its own sake can still be untied from those that use its result.
       return attempt([&](Test &test) {
-        test[call] = {.bits = literal, .type = type};
-        std::erase(test.steps, call);
-      });
+               test[call] = scalar;
+               std::erase(test.steps, call);
+             }) ||
+             attempt([&](Test &test) { std::ranges::replace(test.operandPool, call, test.add(scalar)); });
     });
   std::size_t tried = 0;
   for (const model::CallableId id : program_.callables.ids()) {

@@ -4,6 +4,7 @@
 #include "runtime/model/Program.h"
 #include "runtime/sequence/Test.h"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -62,6 +63,40 @@ struct ObservedTest {
   bool needsIsolation = false;
   /// All that it printed to standard output, if that is short and stable.
   std::optional<std::string> output;
+  /// Once a suite has had it: "Suite.Name", and its file there. It keeps both.
+  std::string name;
+  std::string file;
+};
+
+/// By GoalId.
+std::vector<bool> coveredBy(const model::Program &program, std::span<const ObservedTest> tests);
+
+/// The test that came closest to an open side of a site.
+struct NearMiss {
+  model::SiteId site = model::kNo<model::SiteId>;
+  std::vector<std::int64_t> cases; // the open ones of a switch
+  std::uint64_t distance = 0;
+  std::vector<std::string> operands; // as it was evaluated, where those are known
+  ObservedTest closest;              // its calls have no observations
+};
+
+/// A test of the earlier suite that no longer holds.
+struct Change {
+  std::string test;
+  std::string file;
+  /// Why it has left the suite. Empty if it stays, with other assertions.
+  std::string removal;
+  // The lines that differ.
+  std::vector<std::string> before;
+  std::vector<std::string> after;
+};
+
+struct RankedVariable {
+  std::string name;
+  std::string file;
+  std::uint32_t line = 0;
+  std::vector<std::string> setters;
+  float share = 0; // over all conditions; 0 unless it is among the first
 };
 
 struct Problem {
@@ -79,6 +114,11 @@ struct Suite {
   std::vector<ObservedTest> tests;
   std::vector<Problem> faults;
   std::vector<Problem> misuses;
+  std::vector<Change> changes;
+  std::vector<NearMiss> nearMisses;
+  std::vector<RankedVariable> variables;
+  /// For conditions with an open side: places in `variables`, each with its share.
+  std::map<model::VertexId, std::vector<std::pair<std::uint32_t, float>>> causes;
 
   std::uint64_t executions = 0;
   double searchSeconds = 0;

@@ -51,16 +51,21 @@ std::string subjectOf(const Flag &flag) {
 
 } // namespace
 
-const model::LinkedFunction *mainOf(const model::Program &program, model::UnitId unit) {
-  const auto main = std::ranges::find(program.functions, "main", &model::Function::key);
-  return main != program.functions.end() && program.sees(unit, main->file) ? &*main : nullptr;
+std::string mainOf(const model::Program &program, model::UnitId unit) {
+  std::size_t count = 0;
+  for (const model::Function &function : program.functions) {
+    count += function.key.starts_with("main@");
+    if (function.key.starts_with("main@") && function.key.substr(5) == program.units[unit].source)
+      return "subject_main" + (count > 1 ? "_" + std::to_string(count) : "");
+  }
+  return "";
 }
 
 Flags flagsOfSubject(const model::Program &program, model::UnitId unit) {
   Flags flags = parse(program.units[unit].flags);
   silence(flags);
-  if (mainOf(program, unit) != nullptr)
-    flags.push_back({.option = std::string("-Dmain=") + kSubjectMain});
+  if (const std::string name = mainOf(program, unit); !name.empty())
+    flags.push_back({.option = "-Dmain=" + name});
   return flags;
 }
 

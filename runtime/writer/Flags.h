@@ -19,9 +19,6 @@ struct Flag {
 
 using Flags = std::vector<Flag>;
 
-/// The name that a subject's `main` links under.
-constexpr const char *kSubjectMain = "subject_main";
-
 /// Its own, without warnings, and with `main` renamed.
 Flags flagsOfSubject(const model::Program &program, model::UnitId unit);
 /// Those of the units that it needs, in its own language, and at least C++14 if that is C++.
@@ -29,7 +26,7 @@ Flags flagsOfTest(const model::Program &program, const Requirements &needs);
 
 Style styleOf(const model::Program &program, const Requirements &needs, bool isReproducer);
 
-/// Null unless the unit defines `main`.
-const model::LinkedFunction *mainOf(const model::Program &program, model::UnitId unit);
+/// The name that the unit's `main` links under; empty if it has none.
+std::string mainOf(const model::Program &program, model::UnitId unit);
 
 } // namespace allele::writer

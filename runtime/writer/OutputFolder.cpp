@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <sstream>
-#include <stdexcept>
 #include <unistd.h>
+#include <vector>
 
 namespace allele::writer {
 namespace {
@@ -16,21 +16,27 @@ namespace fs = std::filesystem;
 constexpr const char *kManifest = ".allele-manifest";
 constexpr std::string_view kManifestHeading = "allele-manifest 1";
 
-/// The user edits the rules, and the driver edits the report.
-bool isMeantToChange(const std::string &path) {
-  return path == "rules.txt" || path == "report.json";
+/// These need no manifest. The user writes the first two, and the search saves the third as it goes.
+bool isInput(const std::string &path) {
+  return path == "rules.txt" || path == "hints.txt" || path == "corpus.json";
 }
 
-/// FNV-1a. A checkout that converts line endings has edited nothing.
+/// The report depends on time, which the manifest must not.
+bool isMeantToChange(const std::string &path) {
+  return isInput(path) || path == "report.json";
+}
+
+/// A checkout that converts line endings has edited nothing.
 std::string hashOf(std::string_view contents) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const char c : contents)
-    if (c != '\r')
-      hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
-  std::string digits;
-  for (int shift = 60; shift >= 0; shift -= 4)
-    digits += "0123456789abcdef"[hash >> shift & 0xF];
-  return digits;
+  std::string text(contents);
+  std::erase(text, '\r');
+  return os::digestOf(text);
+}
+
+/// An unchanged file keeps its time, so that builds leave it alone.
+void writeIfChanged(const fs::path &path, std::string_view contents) {
+  if (!fs::exists(path) || os::readFile(path) != contents)
+    os::writeFile(path, contents);
 }
 
 bool staysInside(const fs::path &path) {
@@ -38,7 +44,7 @@ bool staysInside(const fs::path &path) {
 }
 
 [[noreturn]] void refuse(const fs::path &path, const std::string &reason) {
-  throw std::runtime_error(path.string() + " " + reason + ", or choose another folder with --out");
+  throw Refusal(path.string() + " " + reason + ", or choose another folder with --out");
 }
 
 } // namespace
@@ -68,6 +74,17 @@ bool OutputFolder::isUntouched(const std::string &path) const {
          (fs::is_regular_file(status) && entries_.contains({path, hashOf(os::readFile(root_ / path))}));
 }
 
+bool OutputFolder::holds(const std::string &path) const {
+  const auto entry = entries_.lower_bound({path, ""});
+  return entry != entries_.end() && entry->first == path && fs::exists(root_ / path);
+}
+
+void OutputFolder::requireUntouched(const std::string &path) const {
+  if (!isUntouched(path))
+    refuse(root_ / path, holds(path) ? "was edited after Allele wrote it: move it away, or delete it"
+                                     : "was not written by Allele, which needs its name: move it away");
+}
+
 void OutputFolder::check() const {
   fs::path existing = fs::absolute(root_);
   std::error_code unreadable;
@@ -79,18 +96,16 @@ void OutputFolder::check() const {
     refuse(existing, "is not writable: change its permissions");
   if (!hasManifest_ && fs::exists(root_))
     for (const fs::directory_entry &entry : fs::directory_iterator(root_))
-      if (entry.path().filename() != "rules.txt")
+      if (!isInput(entry.path().filename()) && !os::isDraft(entry))
         refuse(root_, "holds files that Allele did not write: empty it");
   for (const auto &[path, hash] : entries_)
-    if (!isUntouched(path))
-      refuse(root_ / path, "was edited after Allele wrote it: move it away, or delete it");
+    requireUntouched(path);
 }
 
 void OutputFolder::replace(const Files &files) {
   check();
   for (const auto &[path, contents] : files)
-    if (!isUntouched(path))
-      refuse(root_ / path, "was not written by Allele, which needs its name: move it away");
+    requireUntouched(path);
 
   const auto previous = entries_;
   for (const auto &[path, contents] : files)
@@ -101,22 +116,32 @@ void OutputFolder::replace(const Files &files) {
       remove(path);
   entries_.clear();
   for (const auto &[path, contents] : files) {
-    os::writeFile(root_ / path, contents);
+    writeIfChanged(root_ / path, contents);
     record(path, contents);
   }
   saveManifest();
+
+  std::set<fs::path> folders = {root_};
+  for (const auto &[path, contents] : files)
+    folders.insert((root_ / path).parent_path());
+  for (const fs::path &folder : folders)
+    for (const fs::path &file : std::vector<fs::path>(fs::directory_iterator(folder), {}))
+      if (os::isDraft(file))
+        fs::remove(file);
 }
 
 void OutputFolder::update(const std::string &path, std::string_view contents) {
+  requireUntouched(path);
   record(path, contents);
   saveManifest();
-  os::writeFile(root_ / path, contents);
+  writeIfChanged(root_ / path, contents);
   forget(path);
   record(path, contents);
   saveManifest();
 }
 
 void OutputFolder::remove(const std::string &path) {
+  requireUntouched(path);
   fs::remove(root_ / path);
   std::error_code isNotEmpty;
   if (const fs::path folder = fs::path(path).parent_path();

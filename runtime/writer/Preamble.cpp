@@ -14,16 +14,18 @@ using model::Language;
 
 /// Renaming it by a macro would take away its implicit `return 0`.
 std::string renameMain(const model::Program &program, model::UnitId unit) {
-  const auto main = std::ranges::find(program.callables, model::CallableKind::Main, &model::Callable::kind);
+  const auto main = std::ranges::find_if(program.callables, [&](const model::Callable &callable) {
+    return callable.kind == model::CallableKind::Main && callable.unit == unit;
+  });
   if (main == program.callables.end())
-    return std::string("#define main ") + kSubjectMain + "\n";
+    return "#define main " + mainOf(program, unit) + "\n";
   std::vector<std::string> parameters;
   for (const model::Slot &parameter : main->parameters)
     parameters.push_back(model::declare(program.types[parameter.type].declarator, ""));
   const std::string signature = "main(" + join(parameters, ", ") + ")";
   return commentLine("The subject's main links under another name.", program.units[unit].language) +
          model::declare(program.types[main->result.type].declarator, signature) + " __asm__(\"" +
-         kSubjectMain + "\");\n";
+         mainOf(program, unit) + "\");\n";
 }
 
 /// The source's own macros whose names occur in headers that it does not include.
@@ -45,7 +47,7 @@ std::set<std::string> macrosInTheWay(const Subject &subject, const Requirements 
 std::string includeSource(const Subject &subject, const Requirements &needs, const Flags &flags,
                           bool isReproducer) {
   const model::Program &program = subject.program;
-  std::string text = mainOf(program, needs.home) != nullptr ? renameMain(program, needs.home) : "";
+  std::string text = mainOf(program, needs.home).empty() ? "" : renameMain(program, needs.home);
   const bool isMacro = text.starts_with('#');
   text +=
       subject.paths.includeLine(program.units[needs.home].source, flags) + (isMacro ? "#undef main\n" : "");

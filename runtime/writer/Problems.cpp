@@ -47,7 +47,7 @@ std::string sanitizerOptions(const Problem &fault, Language language) {
 std::string writeMain(const model::Program &program, const Requirements &needs, const std::string &body) {
   const std::string parameters = needs.language == Language::C ? "(void)" : "()";
   std::string text = "int main" + parameters + " {\n";
-  if (model::isSet(needs.home) && mainOf(program, needs.home) != nullptr)
+  if (model::isSet(needs.home) && !mainOf(program, needs.home).empty())
     text =
         "int reproducer_main" + parameters + " __asm__(\"main\");\nint reproducer_main" + parameters + " {\n";
   if (needs.isIsolated)

@@ -32,6 +32,7 @@ struct TestEntry {
   std::size_t firstLine = 0; // of its comment
   std::size_t lastLine = 0;  // of its closing brace
   std::size_t statements = 0;
+  const sequence::ObservedTest *observed = nullptr;
 };
 
 struct Project {

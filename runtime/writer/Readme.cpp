@@ -24,14 +24,16 @@ std::string writeReadme(const Project &project, const model::Program &program, c
       {"stubs/", "Stand-ins for what the code uses and does not define"},
       {"support/", "The code behind the macros and `allele_` functions that the tests use"},
       {"misuses.md", "Calls that fail, but probably break the interface's rules"},
-      {"rules.txt", "The rules that the tests keep to. Edit it, and the next run follows your version"},
   };
   for (const auto &[path, contents] : kParts) {
     const auto first = project.files.lower_bound(std::string(path));
     if (first != project.files.end() && first->first.starts_with(path))
       text.append("| `").append(path).append("` | ").append(contents).append(" |\n");
   }
-  text += "| `report.json` | Coverage and the other figures of the run |\n";
+  text +=
+      "| `rules.txt` | The rules that the tests keep to. Edit it, and the next run follows your version |\n"
+      "| `corpus.json` | The tests in Allele's own form. With it, the next run keeps them and their names |\n"
+      "| `report.json` | Coverage and the other figures of the run |\n";
 
   if (!suite.faults.empty())
     text += "\n## Faults\n\n";

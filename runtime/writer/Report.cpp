@@ -22,6 +22,7 @@ struct Count {
 struct Figures {
   Count branches;
   Count conditions;
+  Count lines;
   Count functions;
   std::set<std::string> uncalled;
   std::vector<const model::Outcome *> open;
@@ -56,10 +57,12 @@ void countFunctions(const model::Program &program, const sequence::Suite &suite,
   for (const model::CallableId id : program.callables.ids()) {
     const model::LinkedCallable &callable = program.callables[id];
     // What the compiler or the plugin supplies has no body to test, and neither has a pure virtual method.
-    if (!model::isSet(callable.function) || model::isImplementationDetail(callable.name))
+    if (!model::isSet(callable.function) || !callable.isUnderTest ||
+        model::isImplementationDetail(callable.name))
       continue;
-    const std::string identity = (callable.symbol.empty() ? callable.key : callable.symbol) +
-                                 (callable.isExternal ? "" : "@" + callable.file);
+    const bool isShared = callable.isExternal && callable.kind != model::CallableKind::Main;
+    const std::string identity =
+        (callable.symbol.empty() ? callable.key : callable.symbol) + (isShared ? "" : "@" + callable.file);
     if (callable.access == model::Access::Header || callable.access == model::Access::Source)
       api.try_emplace(identity, &callable);
     if (called.contains(id) || covered.contains(program.functions[callable.function].goals.front()))
@@ -81,6 +84,13 @@ Coverage measure(const model::Program &program, const sequence::Suite &suite) {
   Coverage coverage;
   for (const model::Unit &unit : program.units)
     coverage.files[unit.source];
+  for (const model::LinkedFunction &function : program.functions)
+    if (!function.isUnderTest)
+      coverage.files.erase(function.file);
+  for (const model::LinkedLine &line : program.lines)
+    for (Figures *figures : coverage.of(program.functions[line.function].file))
+      figures->lines.add(
+          std::ranges::any_of(line.goals, [&](GoalId goal) { return covered.contains(goal); }));
   for (const GoalId goal : program.goals.ids())
     if (program.goals[goal].kind == model::OutcomeKind::Branch)
       for (Figures *figures : coverage.of(program.functions[program.goals[goal].function].file)) {
@@ -108,15 +118,17 @@ Json problemJson(const sequence::Problem &problem) {
 
 std::string writeReport(const Project &project, const model::Program &program, const sequence::Suite &suite) {
   const Coverage coverage = measure(program, suite);
-  Json report = {
-      {"version", 1},
-      {"seed", suite.seed},
-      {"executions", suite.executions},
-      {"search_seconds", suite.searchSeconds},
-      {"criteria", {{"branch", coverage.all.branches.json()}, {"mcdc", coverage.all.conditions.json()}}},
-      {"functions", coverage.all.functionsJson()}};
+  Json report = {{"version", 1},
+                 {"seed", suite.seed},
+                 {"executions", suite.executions},
+                 {"search_seconds", suite.searchSeconds},
+                 {"criteria",
+                  {{"branch", coverage.all.branches.json()},
+                   {"mcdc", coverage.all.conditions.json()},
+                   {"line", coverage.all.lines.json()}}},
+                 {"functions", coverage.all.functionsJson()}};
   for (const char *list :
-       {"files", "faults", "misuses", "skipped", "sources", "programs", "tests", "progress"})
+       {"files", "faults", "misuses", "changed", "skipped", "sources", "programs", "tests", "progress"})
     report[list] = Json::array();
 
   for (const auto &[path, figures] : coverage.files) {
@@ -129,6 +141,7 @@ std::string writeReport(const Project &project, const model::Program &program, c
     report["files"].push_back({{"path", path},
                                {"branches", branches},
                                {"mcdc", figures.conditions.json()},
+                               {"lines", figures.lines.json()},
                                {"functions", figures.functionsJson()}});
   }
   for (std::size_t index = 0; index < suite.faults.size(); ++index) {
@@ -138,6 +151,11 @@ std::string writeReport(const Project &project, const model::Program &program, c
   }
   for (const sequence::Problem &misuse : suite.misuses)
     report["misuses"].emplace_back(problemJson(misuse))["rule"] = misuse.rule;
+  for (const auto &[test, file, removal, before, after] : suite.changes) {
+    Json &change = report["changed"].emplace_back(Json{{"test", test}, {"before", before}, {"after", after}});
+    if (!removal.empty())
+      change["removed"] = removal;
+  }
   for (const auto &[name, file, line, reason] : program.skipped)
     report["skipped"].push_back({{"name", name}, {"file", file}, {"line", line}, {"reason", reason}});
   for (const model::Unit &unit : program.units)

@@ -1,6 +1,8 @@
 #include "runtime/writer/SuiteWriter.h"
 
 #include "runtime/writer/BuildScript.h"
+#include "runtime/writer/Changes.h"
+#include "runtime/writer/Details.h"
 #include "runtime/writer/Problems.h"
 #include "runtime/writer/Readme.h"
 #include "runtime/writer/Report.h"
@@ -11,26 +13,34 @@ namespace allele::writer {
 
 void checkOutputFolder(const std::filesystem::path &out) {
   OutputFolder(out).check();
+  OutputFolder(out / kReportFolder).check();
 }
 
-void writeSuite(const model::Program &program, const sequence::Suite &found, const Settings &settings) {
-  // No file could hold these, and the report must not count them.
-  sequence::Suite suite = found;
+Draft draftSuite(const model::Program &program, sequence::Suite &suite, const Settings &settings) {
   std::erase_if(suite.tests, [&](const sequence::ObservedTest &observed) {
     return includesAHeaderTwice(program, requirementsOf(program, observed));
   });
 
   const Subject subject{program, Vocabulary(program), Paths(settings.out)};
   Project project;
-  project.files["rules.txt"] = settings.rules;
   addTests(project, subject, suite.tests);
+  compareTests(project, settings.out, suite.changes);
   addStubs(project, subject);
   addReproducers(project, subject, suite.faults);
   addMisuses(project, subject, suite.misuses);
   project.files["CMakeLists.txt"] = writeBuildScript(project, subject, settings.linkFlags);
   project.files["README.md"] = writeReadme(project, program, suite);
   project.files["report.json"] = writeReport(project, program, suite);
-  OutputFolder(settings.out).replace(project.files);
+  return {project.files, {{kDetailsFile, writeDetails(project, subject, suite)}, {".gitignore", "*\n"}}};
+}
+
+void saveSuite(const Draft &draft, const std::filesystem::path &out) {
+  checkOutputFolder(out);
+  // No report of an earlier suite may outlast it.
+  if (OutputFolder report(out / kReportFolder); report.hasManifest())
+    report.replace({});
+  OutputFolder(out).replace(draft.suite);
+  OutputFolder(out / kReportFolder).replace(draft.report);
 }
 
 } // namespace allele::writer

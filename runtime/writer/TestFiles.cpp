@@ -18,7 +18,7 @@ constexpr std::size_t kMostTests = 120;
 constexpr std::size_t kFewestTests = 30;
 
 struct Entry {
-  const sequence::ObservedTest *observed = nullptr;
+  sequence::ObservedTest *observed = nullptr;
   const model::LinkedCallable *focus = nullptr;
   Requirements needs;
   Title title;
@@ -27,6 +27,7 @@ struct Entry {
 /// Tests with equal keys may share a file.
 struct GroupKey {
   bool isInternal = false;
+  bool isNew = true;  // if not, an earlier suite had the file, and `origin` is its stem
   std::string origin; // the subject's file that names the group; empty for the leftovers of several
   model::UnitId home = model::kNo<model::UnitId>;
   model::Language language = model::Language::Cxx;
@@ -37,39 +38,73 @@ struct GroupKey {
 
 using Groups = std::map<GroupKey, std::vector<Entry>>;
 
-/// In the order of the subject's source, which is also the order in which they take their names.
-std::vector<Entry> entriesOf(const Subject &subject, const std::vector<sequence::ObservedTest> &tests) {
+/// Orders tests as the subject's source does. Once they have names, it is the same in every run.
+auto placeOf(const model::Program &program, const Entry &entry) {
+  const std::vector<model::GoalId> &purpose = entry.observed->purpose;
+  return std::tuple(entry.needs.isInternal, std::string_view(entry.focus->file), entry.focus->line,
+                    purpose.empty() ? 0 : program.outcomeOf(purpose.front()).line,
+                    std::string_view(entry.title.name), entry.observed);
+}
+
+/// In the order in which they take their names.
+std::vector<Entry> entriesOf(const Subject &subject, std::vector<sequence::ObservedTest> &tests) {
   const model::Program &program = subject.program;
   std::vector<Entry> entries;
   entries.reserve(tests.size());
-  for (const sequence::ObservedTest &observed : tests)
+  for (sequence::ObservedTest &observed : tests)
     entries.push_back({&observed, &focusOf(program, observed), requirementsOf(program, observed), {}});
-  std::ranges::sort(entries, {}, [&](const Entry &entry) {
-    const std::vector<model::GoalId> &purpose = entry.observed->purpose;
-    return std::tuple(entry.needs.isInternal, std::string_view(entry.focus->file), entry.focus->line,
-                      purpose.empty() ? 0 : program.outcomeOf(purpose.front()).line, entry.observed);
-  });
+  std::ranges::sort(entries, {}, [&](const Entry &entry) { return placeOf(program, entry); });
   std::set<std::string> taken;
-  for (Entry &entry : entries)
+  for (const Entry &entry : entries)
+    taken.insert(entry.observed->name);
+  for (Entry &entry : entries) {
     entry.title = claimTitle(program, subject.vocabulary, *entry.observed, taken);
+    entry.observed->name = entry.title.fullName();
+  }
   return entries;
 }
 
+GroupKey naturalKeyOf(const model::Program &program, const Entry &entry) {
+  const Requirements &needs = entry.needs;
+  const std::string &file = entry.focus->file.empty() ? entry.focus->header : entry.focus->file;
+  return {needs.isInternal,
+          true,
+          plainStem(isSet(needs.home) ? program.units[needs.home].source : file),
+          needs.home,
+          needs.language,
+          flagsOfTest(program, needs)};
+}
+
+/// "api/stack_2_test.cpp" is "stack_2".
+std::string stemOf(const std::string &file) {
+  const std::string stem = plainStem(file);
+  return stem.substr(0, stem.rfind("_test"));
+}
+
 Groups group(const model::Program &program, std::vector<Entry> entries) {
+  // A test stays in its file, and a new one joins the nearest of those that it would have been grouped with.
+  std::map<GroupKey, std::string> stems;
+  for (const Entry &entry : entries)
+    if (!entry.observed->file.empty())
+      stems.try_emplace(naturalKeyOf(program, entry), stemOf(entry.observed->file));
   Groups groups;
   for (Entry &entry : entries) {
-    const Requirements &needs = entry.needs;
-    const std::string &file = entry.focus->file.empty() ? entry.focus->header : entry.focus->file;
-    const std::string origin = plainStem(isSet(needs.home) ? program.units[needs.home].source : file);
-    groups[{needs.isInternal, origin, needs.home, needs.language, flagsOfTest(program, needs)}].push_back(
-        std::move(entry));
+    GroupKey key = naturalKeyOf(program, entry);
+    if (const auto stem = stems.find(key); stem != stems.end()) {
+      // A program can include a source only once.
+      if (!entry.observed->file.empty() && !isSet(key.home))
+        stem->second = stemOf(entry.observed->file);
+      key.isNew = false;
+      key.origin = stem->second;
+    }
+    groups[key].push_back(std::move(entry));
   }
 
   std::map<GroupKey, std::vector<GroupKey>> small;
   for (const auto &[key, members] : groups) {
     GroupKey shared = key;
     shared.origin.clear();
-    if (!isSet(key.home) && members.size() < kFewestTests)
+    if (key.isNew && !isSet(key.home) && members.size() < kFewestTests)
       small[shared].push_back(key);
   }
   for (const auto &[shared, keys] : small)
@@ -77,6 +112,8 @@ Groups group(const model::Program &program, std::vector<Entry> entries) {
       std::ranges::move(groups[key], std::back_inserter(groups[shared]));
       groups.erase(key);
     }
+  for (auto &[key, members] : groups)
+    std::ranges::sort(members, {}, [&](const Entry &entry) { return placeOf(program, entry); });
   return groups;
 }
 
@@ -118,8 +155,9 @@ void addFile(Project &project, const Subject &subject, Executable &program, cons
     const bool fits = title.fullName().size() <= 91;
     test += "TEST(" + title.suite + (fits ? ", " : ",\n     ") + title.name + ") {\n" + bodies[index].text +
             "}\n";
-    project.tests.push_back(
-        {title.fullName(), program.name, path, lines + 1, lines + lineCount(test), bodies[index].statements});
+    project.tests.push_back({title.fullName(), program.name, path, lines + 1, lines + lineCount(test),
+                             bodies[index].statements, entries[index].observed});
+    entries[index].observed->file = path;
     lines += lineCount(test) + 1;
     text += test + "\n";
   }
@@ -132,7 +170,7 @@ void addFile(Project &project, const Subject &subject, Executable &program, cons
 
 } // namespace
 
-void addTests(Project &project, const Subject &subject, const std::vector<sequence::ObservedTest> &tests) {
+void addTests(Project &project, const Subject &subject, std::vector<sequence::ObservedTest> &tests) {
   std::set<std::string> taken;
   for (auto &[key, entries] : group(subject.program, entriesOf(subject, tests))) {
     const std::string folder = key.isInternal ? "internal" : "api";
@@ -140,8 +178,8 @@ void addTests(Project &project, const Subject &subject, const std::vector<sequen
       project.programs.push_back({.name = folder + "_tests"});
 
     gatherSuites(entries);
-    // A program can include a source only once.
-    const std::size_t parts = isSet(key.home) ? 1 : (entries.size() + kMostTests - 1) / kMostTests;
+    const std::size_t parts =
+        isSet(key.home) || !key.isNew ? 1 : (entries.size() + kMostTests - 1) / kMostTests;
     for (std::size_t part = 0; part < parts; ++part) {
       const std::string stem = folder + "/" + (key.origin.empty() ? "other" : key.origin) +
                                (parts > 1 ? "_" + std::to_string(part + 1) : "");
@@ -151,6 +189,9 @@ void addTests(Project &project, const Subject &subject, const std::vector<sequen
               std::span(entries).subspan(first, entries.size() * (part + 1) / parts - first));
     }
   }
+  // In the same order whether or not an earlier suite had them.
+  for (Executable &program : project.programs)
+    std::ranges::sort(program.sources, {}, &Source::path);
 }
 
 } // namespace allele::writer

@@ -6,6 +6,6 @@
 
 namespace allele::writer {
 
-void addTests(Project &project, const Subject &subject, const std::vector<sequence::ObservedTest> &tests);
+void addTests(Project &project, const Subject &subject, std::vector<sequence::ObservedTest> &tests);
 
 } // namespace allele::writer

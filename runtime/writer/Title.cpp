@@ -133,7 +133,7 @@ std::vector<GoalId> tellingGoals(const model::Program &program, std::vector<Goal
       std::erase_if(goals, isMinor);
   };
   std::erase_if(goals, [&](GoalId goal) { return program.outcomeOf(goal).kind == OutcomeKind::Flag; });
-  dropUnlessAlone([&](GoalId goal) { return program.outcomeOf(goal).kind == OutcomeKind::Entry; });
+  dropUnlessAlone([&](GoalId goal) { return program.outcomeOf(goal).text.empty(); });
   dropUnlessAlone([&](GoalId goal) {
     const model::Outcome &outcome = program.outcomeOf(goal);
     return outcome.kind == OutcomeKind::Vector
@@ -158,6 +158,8 @@ void describe(const model::Program &program, GoalId goal, std::vector<std::strin
   std::string line = placeName(function.file, outcome.line != 0 ? outcome.line : function.line) + " ";
   if (outcome.kind == OutcomeKind::Entry)
     line += " calls " + function.name;
+  if (outcome.kind == OutcomeKind::Block)
+    line += outcome.text.empty() ? " runs this line" : " catches the exception";
   if (outcome.kind == OutcomeKind::Vector)
     line += " MC/DC:";
   for (const auto &[text, side] : conditionsOf(program, goal)) {
@@ -242,6 +244,8 @@ Title claimTitle(const model::Program &program, const Vocabulary &vocabulary, co
   if (names.empty())
     names.push_back(stem);
 
+  if (const std::size_t dot = observed.name.find('.'); dot != std::string::npos)
+    return {observed.name.substr(0, dot), observed.name.substr(dot + 1), title.comment};
   for (std::size_t attempt = 0;; ++attempt) {
     title.name = attempt < names.size() ? names[attempt]
                                         : names[0] + "Case" + std::to_string(attempt - names.size() + 2);

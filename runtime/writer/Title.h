@@ -18,7 +18,7 @@ struct Title {
   std::string fullName() const { return suite + "." + name; }
 };
 
-/// Gives a title whose full name is not in `taken`, and adds it there.
+/// Unless the test has a name already, gives it one that is not in `taken`, and adds it there.
 Title claimTitle(const model::Program &program, const Vocabulary &vocabulary,
                  const sequence::ObservedTest &observed, std::set<std::string> &taken);
 

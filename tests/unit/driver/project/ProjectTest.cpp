@@ -42,6 +42,20 @@ TEST(Flags, TakeTheLanguageFromDashX) {
   EXPECT_THROW(sortFlags({"-x", "objective-c"}), InputError);
 }
 
+TEST(Flags, LeaveOutWhatOnlyGccKnows) {
+  const Flags flags = sortFlags({"-fconserve-stack", "-c", "a.c", "-o", "out/a.o", "-DKEPT"}, "/build");
+  EXPECT_THAT(flags.c, ElementsAre("-DKEPT"));
+  EXPECT_THAT(flags.unknown, ElementsAre("-fconserve-stack"));
+  EXPECT_THAT(flags.inputs, ElementsAre("/build/a.c"));
+  EXPECT_EQ(flags.output, "/build/out/a.o");
+}
+
+TEST(Flags, IncludeAPrecompiledHeaderAsText) {
+  EXPECT_THAT(
+      sortFlags({"-Xclang", "-include-pch", "-Xclang", "a.pch", "-Xclang", "-include", "-Xclang", "a.h"}).c,
+      ElementsAre("-Xclang", "-include", "-Xclang", "a.h"));
+}
+
 os::Command shell(const std::string &script) {
   return {.arguments = {"sh", "-c", script}};
 }

@@ -98,18 +98,5 @@ TEST(BlameRun, SaysSoIfTheProgramFailsWithNoTest) {
               ElementsAre(Pair("Passes", HasSubstr("before or after all tests"))));
 }
 
-TEST(Coverage, CountsAnOutcomeOnceWhicheverCopyRanIt) {
-  const auto coverage = readCoverage(R"({"data": [{
-    "files": [{"filename": "/a.h", "summary": {"mcdc": {"covered": 3}}}],
-    "functions": [
-      {"count": 1, "filenames": ["/a.h"], "regions": [[1, 9]], "branches": [[2, 7, 2, 9, 5, 0, 0], [3, 7, 3, 9, 1, 0, 0]]},
-      {"count": 1, "filenames": ["/x/../a.h"], "regions": [[1, 9]], "branches": [[2, 7, 2, 9, 1, 1, 0], [3, 7, 3, 9, 0, 0, 0]]},
-      {"count": 1, "filenames": ["/b.c", "/a.h", "/a.h"], "regions": [[1, 9]],
-       "branches": [[8, 1, 8, 4, 1, 0, 1], [8, 1, 8, 4, 1, 0, 2]]}]}]})");
-  EXPECT_EQ(coverage.at("/a.h").branches, 3);
-  EXPECT_EQ(coverage.at("/a.h").conditions, 3);
-  EXPECT_EQ(coverage.at("/b.c").branches, 2);
-}
-
 } // namespace
 } // namespace allele::verify

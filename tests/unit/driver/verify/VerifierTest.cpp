@@ -35,10 +35,27 @@ const std::vector<std::pair<std::string, std::string>> kTests = {
     {"Spoils", "isSpoiled = !both(false, false);"},
 };
 
-writer::Files sampleSuite() {
+/// Of the subject's one line, with the four sides of its two conditions.
+std::string sampleDetails(const std::string &subject) {
+  Json details = Json::parse(R"({"files": [{"lines": [{"line": 1}]}],
+                                 "functions": [{"file": 0, "line": 1, "column": 27}]})");
+  details["files"][0]["path"] = subject;
+  for (const char *region : {"0:1:33-1:34", "0:1:38-1:39"})
+    for (const bool side : {true, false})
+      details["goals"].push_back({{"kind", "branch"},
+                                  {"function", 0},
+                                  {"line", 1},
+                                  {"region", region},
+                                  {"text", region},
+                                  {"side", side}});
+  return details.dump();
+}
+
+writer::Files sampleSuite(const std::string &subject) {
   const Json count = {{"total", 4}, {"covered", 4}};
-  Json report = {{"criteria", {{"branch", count}, {"mcdc", count}}}, {"faults", Json::array()}};
-  report["files"].push_back({{"path", "subject.cpp"}, {"branches", count}, {"mcdc", count}});
+  Json report = {{"criteria", {{"branch", count}, {"mcdc", count}, {"line", count}}},
+                 {"faults", Json::array()}};
+  report["files"].push_back({{"path", subject}, {"branches", count}, {"mcdc", count}, {"lines", count}});
   std::string text = kPreamble;
   for (const auto &[name, body] : kTests) {
     const auto line = std::ranges::count(text, '\n') + 1;
@@ -52,13 +69,15 @@ writer::Files sampleSuite() {
   return {{"CMakeLists.txt", kScript},
           {"subject.cpp", kSubject},
           {"tests.cpp", text},
+          {"corpus.json", R"({"version": 1, "tests": [{"name": "A.Fails"}, {"name": "A.Passes"}]})"},
           {"report.json", report.dump()}};
 }
 
 TEST(Verifier, KeepsAndMeasuresOnlyTheTestsThatHold) {
   const os::TemporaryFolder work;
   const std::filesystem::path suite = work.path() / "suite";
-  writer::OutputFolder(suite).replace(sampleSuite());
+  writer::OutputFolder(suite).replace(sampleSuite(suite / "subject.cpp"));
+  writer::OutputFolder(suite / "report").replace({{"details.json", sampleDetails(suite / "subject.cpp")}});
 
   verifySuite({.suite = suite, .work = work.path(), .jobs = 2});
 
@@ -77,7 +96,10 @@ TEST(Verifier, KeepsAndMeasuresOnlyTheTestsThatHold) {
                                                    "TEST(A, Passes)\n{ EXPECT_TRUE(both(true, true)); }\n\n"
                                                    "TEST(A, Spoils)\n{ isSpoiled = !both(false, false); }\n");
   EXPECT_EQ(report["tests"][1]["first_line"], 7);
-  EXPECT_EQ(report["files"][0]["branches"].dump(), R"({"total":4,"covered":3,"predicted":4})");
+  EXPECT_EQ(
+      report["files"][0]["branches"].dump(),
+      R"({"total":4,"covered":3,"predicted":4,"open":[{"line":1,"condition":"0:1:38-1:39","outcome":false}]})");
+  EXPECT_EQ(os::readFile(suite / "corpus.json"), "{\"version\":1,\"tests\":[\n{\"name\":\"A.Passes\"}\n]}\n");
   EXPECT_EQ(report["criteria"]["mcdc"]["covered"], 1);
   EXPECT_NO_THROW(writer::OutputFolder(suite).check());
 }

@@ -44,7 +44,9 @@ TEST(Options, SurviveBeingSpelledAndReadAgain) {
   given.ranking = Ranking::Uniform;
   given.seeds = {".."};
   given.rules = "/proc/self/exe";
-  given.noSandbox = true;
+  given.excluded = {"/proc"};
+  given.shard = {2, 3};
+  given.fresh = given.noSandbox = true;
   EXPECT_TRUE(static_cast<const Options &>(accepted(toArguments(given))) == given);
   EXPECT_TRUE(static_cast<const Options &>(accepted(toArguments({}))) == Options());
 }
@@ -71,6 +73,8 @@ TEST(Options, NameTheCauseOfARefusal) {
   EXPECT_THAT(refusal({"--algorithm", "luck"}), HasSubstr("'luck' is not one of dynamosa, ga, random"));
   EXPECT_THAT(refusal({"--api", "no-such.h"}), HasSubstr("no-such.h"));
   EXPECT_THAT(refusal({"--out", "/proc/self/exe"}), HasSubstr("is not a folder"));
+  for (const char *shard : {"0/2", "3/2", "1/", "/2", "1", "1/2x"})
+    EXPECT_THAT(refusal({"--shard", shard}), HasSubstr("is not I/N"));
   EXPECT_THAT(refusal({"--colour"}), HasSubstr("--colour"));
 }
 

@@ -24,7 +24,8 @@ protected:
   }
 
   std::vector<Choice> choose() const {
-    return chooseWitnesses(sketch.program, witnesses, findWantedGoals(sketch.program, witnesses, true));
+    return chooseWitnesses(sketch.program, witnesses,
+                           findWantedGoals(sketch.program, witnesses, std::vector<bool>(kGoals), true));
   }
 
   static constexpr std::size_t kGoals = 30;

@@ -42,7 +42,7 @@ protected:
     Random random{1};
     contracts::Contracts contracts;
     Catalog catalog;
-    CallGraph calls;
+    model::CallGraph calls;
     Seeds seeds;
     Mutator mutator;
   };

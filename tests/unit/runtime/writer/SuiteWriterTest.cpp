@@ -45,6 +45,8 @@ TEST_F(Folder, RefusesToLoseAnEditButNotLineEndingsOrRules) {
   EXPECT_NO_THROW(checkOutputFolder(root));
   os::writeFile(root / "a.c", "y\n");
   EXPECT_THAT([&] { checkOutputFolder(root); }, refusal("a.c was edited"));
+  EXPECT_THAT([&] { OutputFolder(root).update("a.c", "z\n"); }, refusal("a.c was edited"));
+  fs::remove(root / "a.c");
   OutputFolder(root).update("a.c", "z\n");
   EXPECT_NO_THROW(checkOutputFolder(root));
 }
@@ -96,7 +98,9 @@ protected:
     program.units.rows[0] = {.source = folder / "old code.c",
                              .flags = {"-std=c89", "-I" + folder.string(), "-DGREETING=\"a; $b $<c>\\\\\""},
                              .headers = {{.path = folder / "subject.h", .supportsCxx = true}}};
-    program.functions.add({{.key = "main", .name = "main", .file = program.units.rows[0].source}, {}});
+    const std::string &source = program.units.rows[0].source;
+    program.functions.add({{.key = "main@" + source, .name = "main", .file = source, .outcomes = {{}}},
+                           {program.goals.add({.function = {}})}});
     program.undefined = {{"sensor", "sensor"}, {"absent", "absent"}};
     program.helpers = {{.text = "int sensor(void) { return 7; }", .symbol = "sensor"}};
   }
@@ -240,7 +244,7 @@ TEST_P(BuiltSuite, PassesFailsAndReproducesAsRecorded) {
   call(internal("leak"));
   observed.test.home = {};
   suite.faults.push_back({.kind = "leak", .function = "leak", .reproducer = take()});
-  writeSuite(program, suite, {.out = out});
+  saveSuite(draftSuite(program, suite, {.out = out}), out);
 
   fs::create_directory(work);
   const std::string build = temporary.path() / "build";
@@ -268,7 +272,7 @@ TEST_F(WrittenSuite, IncludesWhatAHeaderMayRelyOn) {
                              "#include \"subject.h\"\n#include <time.h>\n");
   call(function("shout", integer, {{"status", integer}}), {number(integer, 0)});
   suite.tests = {observed};
-  writeSuite(program, suite, {.out = out});
+  saveSuite(draftSuite(program, suite, {.out = out}), out);
   EXPECT_THAT(os::readFile(out / "api/old_code_test.c"),
               HasSubstr("*/\n#include <stdio.h>\n\n#include \"subject.h\"\n"));
 }
@@ -285,10 +289,10 @@ TEST_F(WrittenSuite, KeepsASourceFromClashingWithAHeaderThatItLacks) {
   observed.test.home = alone;
   suite.tests = {observed};
 
-  writeSuite(program, suite, {.out = out});
+  saveSuite(draftSuite(program, suite, {.out = out}), out);
   EXPECT_THAT(os::readFile(out / "internal/alone_test.c"), HasSubstr("*/\n#undef level\n\n#include"));
   os::writeFile(shared, "struct twice { int a; };\n");
-  writeSuite(program, suite, {.out = out});
+  saveSuite(draftSuite(program, suite, {.out = out}), out);
   EXPECT_FALSE(fs::exists(out / "internal"));
 }
 
@@ -297,18 +301,17 @@ TEST_F(WrittenSuite, ReportsCoverageAndTheLinesOfEachTest) {
   const CallableId unused = function("unused", integer, {});
   function("bodiless", integer, {});
   program.callables[shout].function = program.callables[unused].function = {};
-  program.functions.rows[0].goals = {model::GoalId{0}};
   model::LinkedFunction &code = program.functions.rows[0];
   for (const bool side : {true, false}) {
-    program.goals.add({.kind = model::OutcomeKind::Branch, .function = {}, .outcome = side ? 0U : 1U});
+    program.goals.add({.kind = model::OutcomeKind::Branch, .function = {}, .outcome = side ? 1U : 2U});
     code.outcomes.push_back(
         {.kind = model::OutcomeKind::Branch, .side = side, .line = 9, .text = "status > 2"});
   }
   call(shout, {number(integer, 0)});
   see({.bits = 0});
-  observed.purpose = observed.covered = {model::GoalId{1}};
+  observed.purpose = observed.covered = {model::GoalId{2}};
   suite.tests = {observed, observed};
-  writeSuite(program, suite, {.out = out});
+  saveSuite(draftSuite(program, suite, {.out = out}), out);
 
   EXPECT_THAT(os::readFile(out / "api/old_code_test.cpp"), testing::EndsWith(R"(
 #include "subject.h"

@@ -1,43 +1,39 @@
-#include "runtime/search/CallGraph.h"
+#include "runtime/model/CallGraph.h"
 
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 
-namespace allele::search {
+namespace allele::model {
 
-using model::FunctionId;
-using model::isSet;
-
-CallGraph::CallGraph(const model::Program &program) {
+CallGraph::CallGraph(const Program &program) {
   callees_.rows.resize(program.functions.size());
   callers_.rows.resize(program.functions.size());
   callables_.rows.resize(program.functions.size());
 
-  model::Table<model::VertexId, FunctionId> functions{
-      std::vector(program.graph.vertices.size(), model::kNo<FunctionId>)};
+  Table<VertexId, FunctionId> functions{std::vector(program.graph.vertices.size(), kNo<FunctionId>)};
   for (const FunctionId id : program.functions.ids())
     if (isSet(program.functions[id].vertex) && program.functions[id].isEmitted)
       functions[program.functions[id].vertex] = id;
   setters_.rows.resize(program.functions.size());
-  std::unordered_map<std::string_view, std::vector<model::CallableId>> settersByName;
-  for (const model::CallableId id : program.callables.ids())
-    if (program.callables[id].kind == model::CallableKind::GlobalSetter)
+  std::unordered_map<std::string_view, std::vector<CallableId>> settersByName;
+  for (const CallableId id : program.callables.ids())
+    if (program.callables[id].kind == CallableKind::GlobalSetter)
       settersByName[program.callables[id].name].push_back(id);
-  model::Table<model::VertexId, std::vector<model::VertexId>> called;
+  Table<VertexId, std::vector<VertexId>> called;
   std::vector<FunctionId> usersOfGlobals;
   called.rows.resize(functions.size());
-  for (const model::Edge &edge : program.graph.edges) {
+  for (const Edge &edge : program.graph.edges) {
     const FunctionId from = functions[edge.from];
-    if (const model::Vertex &variable = program.graph.vertices[edge.to];
-        isSet(from) && edge.kind == model::EdgeKind::Accesses && variable.kind == model::VertexKind::Global) {
+    if (const Vertex &variable = program.graph.vertices[edge.to];
+        isSet(from) && edge.kind == EdgeKind::Accesses && variable.kind == VertexKind::Global) {
       std::ranges::copy(settersByName[variable.name], std::back_inserter(setters_[from]));
       usersOfGlobals.push_back(from);
     }
-    if (edge.kind == model::EdgeKind::Calls)
+    if (edge.kind == EdgeKind::Calls)
       called[edge.from].push_back(edge.to);
   }
-  const auto link = [&](FunctionId from, model::VertexId to) {
+  const auto link = [&](FunctionId from, VertexId to) {
     if (isSet(functions[to])) {
       callees_[from].push_back(functions[to]);
       callers_[functions[to]].push_back(from);
@@ -45,24 +41,24 @@ CallGraph::CallGraph(const model::Program &program) {
     return isSet(functions[to]);
   };
   // A pure virtual method has no code, and leads on to those that override it.
-  for (const model::VertexId from : functions.ids())
-    for (const model::VertexId to : called[from])
+  for (const VertexId from : functions.ids())
+    for (const VertexId to : called[from])
       if (isSet(functions[from]) && !link(functions[from], to))
-        for (const model::VertexId overrider : called[to])
+        for (const VertexId overrider : called[to])
           link(functions[from], overrider);
-  for (const model::CallableId id : program.callables.ids())
-    if (isSet(program.callables[id].function) && program.callables[id].access != model::Access::None)
+  for (const CallableId id : program.callables.ids())
+    if (isSet(program.callables[id].function) && program.callables[id].access != Access::None)
       callables_[program.callables[id].function].push_back(id);
   findStateless(program, std::move(usersOfGlobals));
 }
 
-void CallGraph::findStateless(const model::Program &program, std::vector<FunctionId> users) {
+void CallGraph::findStateless(const Program &program, std::vector<FunctionId> users) {
   const std::vector<FunctionId> callers = reach(callers_, std::move(users), SIZE_MAX);
   const std::unordered_set<FunctionId> stateful(callers.begin(), callers.end());
-  const auto isNumber = [&](const model::Slot &slot) {
-    return model::isScalar(program.types[slot.type].kind) && slot.reference == model::Reference::None;
+  const auto isNumber = [&](const Slot &slot) {
+    return isScalar(program.types[slot.type].kind) && slot.reference == Reference::None;
   };
-  for (const model::LinkedCallable &callable : program.callables)
+  for (const LinkedCallable &callable : program.callables)
     isStateless_.push_back(isSet(callable.function) && !stateful.contains(callable.function) &&
                            isNumber(callable.result) && std::ranges::all_of(callable.parameters, isNumber));
 }
@@ -82,14 +78,14 @@ std::vector<FunctionId> CallGraph::calleesOf(FunctionId function, std::size_t li
   return reach(callees_, {function}, limit);
 }
 
-std::vector<model::CallableId> CallGraph::entryPointsOf(FunctionId function, std::size_t limit) const {
+std::vector<CallableId> CallGraph::entryPointsOf(FunctionId function, std::size_t limit) const {
   constexpr std::size_t kMostCallers = 256;
-  std::vector<model::CallableId> entryPoints;
+  std::vector<CallableId> entryPoints;
   for (const FunctionId caller : reach(callers_, {function}, kMostCallers))
-    for (const model::CallableId callable : callables_[caller])
+    for (const CallableId callable : callables_[caller])
       if (entryPoints.size() < limit)
         entryPoints.push_back(callable);
   return entryPoints;
 }
 
-} // namespace allele::search
+} // namespace allele::model

@@ -1,0 +1,54 @@
+// All that the settings file and the command line say.
+#pragma once
+
+#include "driver/report/Gates.h"
+#include "runtime/options/Options.h"
+
+namespace allele::cli {
+
+struct RankOptions {
+  // Where to keep the graph, if anywhere.
+  std::string graph;
+  std::string dot;
+  std::string svg;
+  std::string around; // the variable whose neighbourhood is all that is drawn
+  unsigned top = 20;
+};
+
+/// What the user tells `allele explain`: lines for hints.txt, and for rules.txt.
+struct Answers {
+  std::vector<std::string> values;
+  std::vector<std::string> calls;
+  std::vector<std::string> rules;
+
+  bool empty() const { return values.empty() && calls.empty() && rules.empty(); }
+};
+
+struct Request {
+  std::string command;
+  std::vector<std::string> files;
+  std::string build; // the project's build folder, if any
+  std::vector<std::string> flags;
+  options::Options options;
+  report::Gates gates;
+
+  // Each for one command.
+  RankOptions rank;
+  std::string place; // FILE:LINE
+  Answers answers;
+  std::vector<std::filesystem::path> suites; // to merge
+  std::string topic;                         // of `config`
+};
+
+struct Place {
+  std::string file;
+  std::uint32_t line = 0;
+};
+
+/// Nothing unless the word is FILE:LINE.
+std::optional<Place> placeIn(const std::string &word);
+
+/// The words of `allele gen` that say what the subject is, and how it may be called.
+std::vector<std::string> describingWords(const Request &request);
+
+} // namespace allele::cli

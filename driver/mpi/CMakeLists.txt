@@ -1,0 +1,10 @@
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+if(NOT MPI_CXX_FOUND)
+  return()
+endif()
+
+add_executable(allele_mpi Main.cpp)
+target_link_libraries(allele_mpi PRIVATE allele_os MPI::MPI_CXX)
+set_target_properties(allele_mpi PROPERTIES OUTPUT_NAME allele-mpi RUNTIME_OUTPUT_DIRECTORY ${ALLELE_LIB_DIR})
+install(TARGETS allele_mpi DESTINATION lib/allele)

@@ -1,0 +1,15 @@
+// Chooses what to test among all that a project builds. See docs/projects.md.
+#pragma once
+
+#include "driver/project/BuildFolder.h"
+#include "driver/project/Subject.h"
+
+namespace allele::project {
+
+/// `files` are sources, headers or folders; with none, it is the whole project. `flags` come after each
+/// source's own. Throws InputError if that leaves nothing to test.
+Subject describeProject(const BuildFolder &build, const std::vector<std::string> &files,
+                        const std::vector<std::string> &flags,
+                        const std::vector<std::filesystem::path> &excluded);
+
+} // namespace allele::project

@@ -1,0 +1,1 @@
+allele_library(report allele_project)

@@ -1,0 +1,1 @@
+allele_library(corpus allele_contracts allele_os)
