@@ -4,8 +4,8 @@ add_executable(allele Main.cpp)
 target_link_libraries(allele PRIVATE allele_cli)
 set_target_properties(allele PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ALLELE_BIN_DIR} INSTALL_RPATH_USE_LINK_PATH ON)
 
-# Their time goes to other programs, so optimising them would only slow the build.
-target_compile_options(allele_cli PRIVATE -O0)
+# Optimising these would only slow the build. The rest must be, since the linker keeps their copy of the JSON parser.
+set_source_files_properties(CommandLine.cpp SettingsFile.cpp Manual.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_compile_options(allele PRIVATE -O0)
 
 install(TARGETS allele DESTINATION bin)

@@ -99,6 +99,7 @@ int searchOn(Request request) {
     throw InputError("the suite was made by hand: add the answer to its hints.txt or rules.txt, and run the "
                      "generator again");
   std::vector<std::string> lines;
+  lines.reserve(request.answers.values.size() + request.answers.calls.size());
   for (const std::string &value : request.answers.values)
     lines.push_back("value " + asLiteral(value));
   for (const std::string &calls : request.answers.calls)

@@ -40,6 +40,18 @@ void addToSuite(const fs::path &out, const writer::Files &files) {
     writer::OutputFolder(out).update(path, contents);
 }
 
+/// The plugin reads it, and the cache tells objects apart by it.
+void requestProbes(options::Criteria criteria) {
+  std::string list;
+  for (const options::Criterion criterion : options::kProbedCriteria)
+    if (criteria.has(criterion))
+      list.append(nameOf(criterion)).append(",");
+  if (list.empty())
+    unsetenv(options::kCriteriaVariable);
+  else
+    setenv(options::kCriteriaVariable, list.c_str(), 1);
+}
+
 class Run {
 public:
   explicit Run(const Request &request)
@@ -162,6 +174,7 @@ void warnOfLeftOut(const project::Subject &subject) {
 }
 
 int generate(const Request &request) {
+  requestProbes(request.options.criteria);
   return Run(request).run();
 }
 

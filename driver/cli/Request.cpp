@@ -17,7 +17,7 @@ std::optional<Place> placeIn(const std::string &word) {
 std::vector<std::string> describingWords(const Request &request) {
   std::vector<std::string> words;
   for (const std::string &word : options::toArguments(request.options))
-    for (const char *option : {"--api", "--exclude=", "--criteria=", "--rules=", "--seeds="})
+    for (const char *option : {"--api", "--exclude=", "--criteria=", "--machine=", "--rules=", "--seeds="})
       if (word.starts_with(option))
         words.push_back(word);
   if (!request.build.empty())

@@ -71,9 +71,21 @@ std::string summarise(const std::filesystem::path &out, double seconds) {
   std::string text =
       fmt::format("{}  {}  {}  {:.0f} s\n", tableOf(rowsOf(report, out)),
                   counted(report.at("tests").size(), "test"), counted(faults.size(), "fault"), seconds);
+  std::string further;
+  for (const auto &[name, count] : report.at("criteria").items())
+    if (name != "branch" && name != "mcdc" && name != "line")
+      further += fmt::format("{}{} {}", further.empty() ? "" : "  ", name, shareOf(count));
+  text += further.empty() ? "" : further + "\n";
+  for (const Json &large : report.at("too_large"))
+    text += fmt::format("{}:{}: too large for {}: {}\n",
+                        project::shownPath(large.at("file").get<std::string>()), large.at("line").dump(),
+                        large.at("criterion").get<std::string>(), large.at("what").get<std::string>());
   for (std::size_t index = 0; index < std::min(faults.size(), kMostListed); ++index)
-    text += fmt::format("{}:{}: {}\n", project::shownPath(faults[index].at("file").get<std::string>()),
-                        faults[index].at("line").dump(), faults[index].at("kind").get<std::string>());
+    text += fmt::format(
+        "{}:{}: {}\n", project::shownPath(faults[index].at("file").get<std::string>()),
+        faults[index].at("line").dump(),
+        faults[index].at("kind").get<std::string>() +
+            (faults[index].contains("description") ? ": " + faults[index].value("description", "") : ""));
   if (const std::size_t dropped = report.at("dropped").size())
     text += fmt::format("dropped {} that did not hold under a plain compiler; report.json says why\n",
                         counted(dropped, "result"));

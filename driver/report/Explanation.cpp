@@ -27,8 +27,10 @@ Explainer::Explainer(const Results &results)
     for (const Json &line : results.file(file).at("lines"))
       files_[file][line.at("line")].counted = &line;
     for (const std::size_t place : results.goalsOfFile(file))
-      if (const Json &goal = results.goal(place); !results.isCovered(place) && goal.at("kind") != "vector")
-        files_[file][goal.at("line")].openGoals.push_back(place);
+      if (const Json &goal = results.goal(place); !results.isCovered(place) && goal.at("kind") != "vector") {
+        Line &line = files_[file][goal.at("line")];
+        (goal.contains("criterion") ? line.furtherGoals : line.openGoals).push_back(place);
+      }
   }
   std::size_t caller = 0;
   for (const Json &function : results.details().at("functions")) {
@@ -66,7 +68,8 @@ std::size_t Explainer::findBlocker(std::size_t goal) const {
 std::set<std::uint32_t> Explainer::frontierOf(std::size_t file) const {
   std::set<std::uint32_t> lines;
   for (const auto &[number, line] : files_.at(file))
-    if (std::ranges::any_of(line.openGoals, [&](std::size_t goal) { return isInReach(goal); }))
+    if (const auto isNear = [&](std::size_t goal) { return isInReach(goal); };
+        std::ranges::any_of(line.openGoals, isNear) || std::ranges::any_of(line.furtherGoals, isNear))
       lines.insert(number);
   return lines;
 }
@@ -93,6 +96,8 @@ std::optional<std::string> Explainer::explain(std::size_t file, std::uint32_t nu
   for (const Json *decision : open.empty() ? line.decisions : std::vector<const Json *>())
     if (std::string text = explainDecision(*decision, place); !text.empty())
       parts.push_back(std::move(text));
+  if (open.empty() && !line.furtherGoals.empty())
+    parts.push_back(explainFurther(line.furtherGoals, place));
   if (!parts.empty())
     return writer::join(parts, "\n");
   if (!hasRun)
@@ -186,7 +191,19 @@ std::string Explainer::explainDecision(const Json &decision, const std::string &
     return std::count_if(pair.begin(), pair.end(),
                          [&](const Json &vector) { return !results_.isCovered(vector); });
   };
+  const auto runOf = [&](const Json &vector) {
+    const std::string values = results_.goal(vector).at("text");
+    std::vector<std::string> clauses;
+    for (std::size_t index = 0; index < values.size(); ++index)
+      if (values[index] != '-')
+        clauses.push_back(
+            fmt::format("`{}` is {}", textOf(conditions.at(index).at("text")), values[index] == 'T'));
+    return "run where " + writer::join(clauses) + "\n";
+  };
   std::string text;
+  for (const Json &vector : decision.at("vectors"))
+    if (results_.goal(vector).contains("criterion") && !results_.isCovered(vector))
+      text += place + "  conditions: there is no " + runOf(vector);
   for (const Json &condition : conditions) {
     const Json &pairs = condition.at("pairs");
     const auto nearest = std::ranges::min_element(pairs, {}, missingOf);
@@ -196,17 +213,35 @@ std::string Explainer::explainDecision(const Json &decision, const std::string &
         fmt::format("{}  MC/DC: `{}` is not shown to decide alone\n", place, textOf(condition.at("text")));
     if (nearest == pairs.end())
       text += "  No two evaluations could show that\n";
-    for (const Json &vector : nearest == pairs.end() ? Json::array() : *nearest) {
-      const std::string values = results_.goal(vector).at("text");
-      std::vector<std::string> clauses;
-      for (std::size_t index = 0; index < values.size(); ++index)
-        if (values[index] != '-')
-          clauses.push_back(
-              fmt::format("`{}` is {}", textOf(conditions.at(index).at("text")), values[index] == 'T'));
+    for (const Json &vector : nearest == pairs.end() ? Json::array() : *nearest)
       if (!results_.isCovered(vector))
-        text += "  It needs a run where " + writer::join(clauses) + "\n";
-    }
+        text += "  It needs a " + runOf(vector);
   }
+  return text;
+}
+
+std::string Explainer::explainFurther(const std::vector<std::size_t> &goals, const std::string &place) const {
+  std::string text;
+  std::size_t paths = 0;
+  for (const std::size_t open : goals) {
+    const Json &goal = results_.goal(open);
+    if (goal.at("kind") == "path") {
+      ++paths;
+      continue;
+    }
+    text += fmt::format("{}  {}: no test shows this: {}\n", place, textOf(goal.at("criterion")),
+                        textOf(goal.at("text")));
+    const Json origins = goal.value("origins", Json::array());
+    const auto isCovered = [&](const Json &origin) { return results_.isCovered(origin); };
+    text += origins.empty() || std::any_of(origins.begin(), origins.end(), isCovered)
+                ? explainClosest(open)
+                : "  It needs this first: " + headingOf(origins.front());
+  }
+  if (paths != 0)
+    text += fmt::format(
+        "{}  path: {} more would complete the basis, but each that a test took was a combination of "
+        "the others. Some conditions may always go together\n",
+        place, paths);
   return text;
 }
 

@@ -20,6 +20,7 @@ private:
   struct Line {
     const Json *counted = nullptr; // its entry in the details, if llvm-cov counts it
     std::vector<std::size_t> openGoals;
+    std::vector<std::size_t> furtherGoals; // the open ones beyond branches
     std::vector<const Json *> decisions;
   };
 
@@ -31,6 +32,7 @@ private:
   std::string explainClosest(std::size_t goal) const;
   std::string explainCauses(const Json &goal) const;
   std::string explainDecision(const Json &decision, const std::string &place) const;
+  std::string explainFurther(const std::vector<std::size_t> &goals, const std::string &place) const;
   std::string shortestOf(const Json &tests) const;
 
   const Results &results_;

@@ -25,6 +25,7 @@ constexpr char kScript[] = {
 #embed "page/graph.js" suffix(, )
 #embed "page/code.js" suffix(, )
 #embed "page/overview.js" suffix(, )
+#embed "page/goals.js" suffix(, )
 #embed "page/main.js" suffix(, 0)
 };
 

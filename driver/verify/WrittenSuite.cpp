@@ -214,7 +214,35 @@ void WrittenSuite::setCoverage(const std::map<fs::path, Coverage> &measured) {
   setCovered(report_.at("criteria").at("branch"), total.branches);
   setCovered(report_.at("criteria").at("mcdc"), total.conditions);
   setCovered(report_.at("criteria").at("line"), total.lines);
+  recountFurtherCriteria(details);
   save();
+}
+
+/// llvm-cov knows nothing of these, so a goal stays covered as long as one of its tests is left.
+void WrittenSuite::recountFurtherCriteria(const Json &details) {
+  std::set<std::string> left;
+  for (const Json &test : report_.at("tests"))
+    left.insert(test.at("name").get<std::string>());
+  const auto isLeft = [&](const Json &place) {
+    return left.contains(details.at("tests").at(place.get<std::size_t>()).get<std::string>());
+  };
+  std::map<std::string, std::size_t> covered;
+  std::set<std::string> definitions;
+  for (const Json &goal : details.at("goals")) {
+    if (!goal.contains("criterion"))
+      continue;
+    const bool isCovered = std::any_of(goal.at("tests").begin(), goal.at("tests").end(), isLeft);
+    covered[goal.at("criterion")] += isCovered ? 1 : 0;
+    if (isCovered && goal.contains("definition"))
+      definitions.insert(goal.at("definition").get<std::string>());
+  }
+  Json &criteria = report_.at("criteria");
+  for (const auto &[criterion, count] : covered)
+    criteria.at(criterion)["covered"] = count;
+  if (covered.contains("defuse")) {
+    criteria["defuse"]["all_defs"]["covered"] = definitions.size();
+    criteria["defuse"]["all_uses"]["covered"] = covered["defuse"];
+  }
 }
 
 void WrittenSuite::save() {

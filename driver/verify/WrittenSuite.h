@@ -31,6 +31,7 @@ public:
 private:
   void cutTest(const nlohmann::ordered_json &test);
   void cutFault(const nlohmann::ordered_json &fault);
+  void recountFurtherCriteria(const nlohmann::ordered_json &details);
   void save();
 
   std::filesystem::path root_;

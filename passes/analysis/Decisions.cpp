@@ -63,6 +63,7 @@ struct Path {
   std::string values;
   bool result = false;
   const Region *last = nullptr;
+  bool isPossible = true;
 };
 
 /// Walks every way through the conditions, adding up the index that Clang's code computes on that way.
@@ -72,17 +73,18 @@ struct PathFinder {
   const mcdc::TVIdxBuilder &numbering;
   std::vector<Path> paths;
 
-  void walk(mcdc::ConditionID id, int index, std::string values) {
+  void walk(mcdc::ConditionID id, int index, std::string values, bool isPossible) {
     const Region *condition = group.conditions[id];
     for (const bool side : {false, true}) {
       const int nextIndex = index + numbering.Indices[id][side];
       if (nextIndex >= static_cast<int>(paths.size()))
         continue;
       values[find(ordered, condition) - ordered.begin()] = side ? 'T' : 'F';
+      const bool isStillPossible = isPossible && !(side ? condition->Count : condition->FalseCount).isZero();
       if (const mcdc::ConditionID next = condition->getBranchParams().Conds[side]; next >= 0)
-        walk(next, nextIndex, values);
+        walk(next, nextIndex, values, isStillPossible);
       else
-        paths[nextIndex] = {values, side, condition};
+        paths[nextIndex] = {values, side, condition, isStillPossible};
     }
   }
 };
@@ -103,7 +105,8 @@ void addDecisions(const Mapping &mapping, SourceText &source, const Sides &sides
     const mcdc::TVIdxBuilder numbering(successors);
     PathFinder finder{group, ordered, numbering,
                       std::vector<Path>(std::min(numbering.NumTestVectors, kMaxVectors))};
-    finder.walk(0, 0, std::string(ordered.size(), '-'));
+    finder.walk(0, 0, std::string(ordered.size(), '-'), true);
+    decision.lacksVectors = numbering.NumTestVectors > kMaxVectors;
 
     const auto first = static_cast<std::uint32_t>(plan.model.outcomes.size());
     for (const Path &path : finder.paths) {
@@ -114,7 +117,7 @@ void addDecisions(const Mapping &mapping, SourceText &source, const Sides &sides
                                               .text = path.values,
                                               .parents = {last},
                                               .condition = plan.model.outcomes[last].condition});
-      decision.vectors.push_back({outcome, path.values, path.result});
+      decision.vectors.push_back({outcome, path.values, path.result, path.isPossible});
     }
     // The region has the end of the decision's bits, and the intrinsic has their start.
     const unsigned start = group.decision->getDecisionParams().BitmapIdx - numbering.NumTestVectors;

@@ -267,14 +267,18 @@ private:
 
 } // namespace
 
-model::Graph takeDependencyGraph(Module &module, std::span<const Plan> plans) {
+model::Code takeDeclarations(Module &module) {
   NamedMDNode *metadata = module.getNamedMetadata(kDeclarationsMetadata);
   if (!metadata)
     return {};
-  model::Graph declared =
-      model::decodeCode(cast<MDString>(metadata->getOperand(0)->getOperand(0))->getString()).graph;
+  model::Code declared =
+      model::decodeCode(cast<MDString>(metadata->getOperand(0)->getOperand(0))->getString());
   metadata->eraseFromParent();
-  return Builder(module, std::move(declared)).build(plans);
+  return declared;
+}
+
+model::Graph makeDependencyGraph(Module &module, model::Graph declared, std::span<const Plan> plans) {
+  return declared.vertices.empty() ? model::Graph() : Builder(module, std::move(declared)).build(plans);
 }
 
 } // namespace allele::analysis

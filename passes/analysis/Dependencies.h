@@ -6,8 +6,11 @@
 
 namespace allele::analysis {
 
-/// Takes kDeclarationsMetadata out of the module, keeps what its code uses, and adds the calls, the
-/// conditions and the flow of data. Needs the IR as Clang left it.
-model::Graph takeDependencyGraph(llvm::Module &module, std::span<const Plan> plans);
+/// Takes kDeclarationsMetadata out of the module.
+model::Code takeDeclarations(llvm::Module &module);
+
+/// Keeps what the code uses of the `declared` graph, and adds the calls, the conditions and the flow of data.
+/// Needs the IR as Clang left it.
+model::Graph makeDependencyGraph(llvm::Module &module, model::Graph declared, std::span<const Plan> plans);
 
 } // namespace allele::analysis

@@ -273,7 +273,7 @@ std::vector<std::uint32_t> FlowGraph::controllersOf(const BasicBlock *block,
   return {found.begin(), found.end()};
 }
 
-std::vector<const BasicBlock *> FlowGraph::stopsAfter(const BasicBlock *block,
+std::vector<const BasicBlock *> FlowGraph::stopsAfter(ArrayRef<const BasicBlock *> blocks,
                                                       std::optional<unsigned> successor,
                                                       function_ref<bool(const BasicBlock *)> isStop) const {
   std::vector<const BasicBlock *> stops;
@@ -286,8 +286,9 @@ std::vector<const BasicBlock *> FlowGraph::stopsAfter(const BasicBlock *block,
       if (by.value_or(arc.successor) == arc.successor && seen.insert(arc.node).second)
         pending.push_back(arc.node);
   };
-  for (const unsigned node : copies_.lookup(block))
-    leave(node, successor);
+  for (const BasicBlock *block : blocks)
+    for (const unsigned node : copies_.lookup(block))
+      leave(node, successor);
   while (!pending.empty())
     if (const unsigned node = pending.pop_back_val(); isStop(nodes_[node].block))
       stops.push_back(nodes_[node].block);

@@ -37,9 +37,10 @@ public:
   std::vector<std::uint32_t> controllersOf(const llvm::BasicBlock *block,
                                            const llvm::DenseMap<FlowEdge, std::uint32_t> &labels) const;
 
-  /// The first stops on each way out of the block, or out of it by one successor. Null stands for the exit.
+  /// The first stops on each way out of the blocks, or out of them by one successor. Null stands for the
+  /// exit.
   std::vector<const llvm::BasicBlock *>
-  stopsAfter(const llvm::BasicBlock *block, std::optional<unsigned> successor,
+  stopsAfter(llvm::ArrayRef<const llvm::BasicBlock *> blocks, std::optional<unsigned> successor,
              llvm::function_ref<bool(const llvm::BasicBlock *)> isStop) const;
 
 private:

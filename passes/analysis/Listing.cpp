@@ -10,7 +10,7 @@ namespace allele::analysis {
 namespace {
 
 // In the order of the enumerations.
-constexpr const char *kOutcomeKinds[] = {"entry", "branch", "vector", "flag", "block"};
+constexpr const char *kOutcomeKinds[] = {"entry", "branch", "vector", "flag", "block", "probe", "pair"};
 constexpr const char *kSiteKinds[] = {"signed", "unsigned", "floating", "carried", "switch"};
 constexpr const char *kChecks[] = {"overflow", "division", "shift", "index"};
 

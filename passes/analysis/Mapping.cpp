@@ -38,7 +38,7 @@ std::map<uint64_t, Mapping> mappingsByNameHash(Module &module) {
       if (!mapping)
         continue;
       auto *increment = dyn_cast<InstrProfIncrementInst>(intrinsic);
-      if (increment && increment->getIndex()->isZero() && !mapping->function)
+      if (increment && increment->getIndex()->getZExtValue() <= 1 && !mapping->function)
         mapping->function = &function;
       // Parts that Clang moved to a function of their own, such as OpenMP's, are not counted.
       if (mapping->function != &function)
@@ -47,6 +47,12 @@ std::map<uint64_t, Mapping> mappingsByNameHash(Module &module) {
         mapping->increments[increment->getIndex()->getZExtValue()].push_back(increment);
       else if (auto *update = dyn_cast<InstrProfMCDCTVBitmapUpdate>(intrinsic))
         mapping->vectorUpdates.push_back(update);
+    }
+  // Clang never counts the entry of a function whose body is a try block, but only that block.
+  for (auto &[hash, mapping] : mappings)
+    if (mapping.function && !mapping.increments.contains(0)) {
+      const auto entries = mapping.increments[1];
+      mapping.increments[0] = entries;
     }
   return mappings;
 }

@@ -3,7 +3,7 @@
 
 namespace allele::analysis {
 
-/// An encoded model::Code of which only the graph is filled in. A Method's key there is its symbol,
+/// An encoded model::Code without functions or imports. A Method's key in its graph is its symbol,
 /// and so is that of the Parameters and the Result that it Declares, in order.
 constexpr const char *kDeclarationsMetadata = "allele.declarations";
 /// The symbols of the functions that are marked no_sanitize("address").

@@ -3,7 +3,9 @@
 #include "passes/analysis/Arcs.h"
 #include "passes/analysis/CounterFlow.h"
 #include "passes/analysis/Decisions.h"
+#include "passes/analysis/DefUse.h"
 #include "passes/analysis/Lines.h"
+#include "passes/analysis/Receivers.h"
 #include "passes/analysis/Seeds.h"
 #include "passes/analysis/SourceText.h"
 #include "passes/analysis/Symbols.h"
@@ -97,7 +99,7 @@ public:
       : mapping_(mapping), source_(source), plan_(plan), flow_(*mapping.function), counters_(mapping, flow_) {
   }
 
-  void run() {
+  void run(const model::Code &declared) {
     countAt(Counter::getCounter(0), 0);
     for (const Region &region : mapping_.regions)
       if (region.isBranch())
@@ -114,9 +116,15 @@ public:
       else if (auto *branch = dyn_cast<BranchInst>(&instruction))
         addCheck(*branch);
     addDecisions(mapping_, source_, sides_, plan_);
-    const auto entries = addLines({mapping_, counters_, flow_, labels_, sides_}, plan_);
+    const TiedFunction tied{mapping_, counters_, flow_, labels_, sides_};
+    const auto entries = addLines(tied, plan_);
     findParents();
     plan_.model.arcs = findArcs(plan_, flow_, labels_, entries);
+    plan_.hasPaths = declared.probed.has(options::Criterion::Path);
+    if (declared.probed.has(options::Criterion::DefUse))
+      addDefUse(tied, source_, plan_);
+    if (declared.probed.has(options::Criterion::Object))
+      addReceivers(tied, declared.virtualCalls, plan_);
   }
 
 private:
@@ -386,7 +394,7 @@ private:
   DenseSet<const Value *> observed_;
 };
 
-Plan makePlan(const Mapping &mapping, SourceText &source, const Module &module) {
+Plan makePlan(const Mapping &mapping, SourceText &source, const Module &module, const model::Code &declared) {
   Plan plan{.function = mapping.function};
   const Region &body = mapping.regions.front();
   const std::size_t start = mapping.profileName.find_last_of(":;") + 1;
@@ -402,7 +410,7 @@ Plan makePlan(const Mapping &mapping, SourceText &source, const Module &module) 
   plan.add({.kind = OutcomeKind::Entry, .line = body.LineStart});
   // Clang maps no more than the body of a function that it does not emit.
   if (mapping.function) {
-    Planner(mapping, source, plan).run();
+    Planner(mapping, source, plan).run(declared);
     collectSeeds(*mapping.function, plan.model);
   } else {
     for (const auto &[number, regions] : findLines(mapping))
@@ -413,11 +421,11 @@ Plan makePlan(const Mapping &mapping, SourceText &source, const Module &module) 
 
 } // namespace
 
-std::vector<Plan> makePlans(Module &module) {
+std::vector<Plan> makePlans(Module &module, const model::Code &declared) {
   SourceText source;
   std::vector<Plan> plans;
   for (const Mapping &mapping : readMappings(module))
-    plans.push_back(makePlan(mapping, source, module));
+    plans.push_back(makePlan(mapping, source, module, declared));
   return plans;
 }
 

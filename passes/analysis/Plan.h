@@ -5,6 +5,7 @@
 #include "runtime/model/Code.h"
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -55,6 +56,17 @@ struct Plan {
     bool isCarriedOut = false; // its operands go to __allele_carried
   };
 
+  /// A variable that only this function can reach. Each load has an outcome for each store that it may see.
+  struct Local {
+    std::vector<llvm::Instruction *> stores;
+    std::vector<std::pair<llvm::Instruction *, std::map<std::uint32_t, std::uint32_t>>> loads;
+  };
+  struct Receiver {
+    llvm::Instruction *at = nullptr;
+    llvm::Value *object = nullptr;
+    std::uint32_t outcome = 0;
+  };
+
   /// A condition, or a switch: what a Condition vertex stands for.
   struct Condition {
     std::uint32_t outcome = 0;         // the first that it decides
@@ -69,6 +81,10 @@ struct Plan {
   std::vector<Vectors> vectors;
   std::vector<Observation> observations;
   std::vector<Condition> conditions;
+  bool hasPaths = false;
+  std::vector<Local> locals;
+  std::vector<Count> accesses; // the loads and stores of all other variables
+  std::vector<Receiver> receivers;
   /// For each block that writes, calls or returns: the outcomes that it is control dependent on.
   std::unordered_map<const llvm::BasicBlock *, std::vector<std::uint32_t>> controllers;
 
@@ -78,7 +94,8 @@ struct Plan {
   }
 };
 
-/// A plan for each function that llvm-cov would report on. Needs the IR as Clang left it.
-std::vector<Plan> makePlans(llvm::Module &module);
+/// A plan for each function that llvm-cov would report on. Needs the IR as Clang left it, and what the front
+/// end has `declared`.
+std::vector<Plan> makePlans(llvm::Module &module, const model::Code &declared);
 
 } // namespace allele::analysis

@@ -114,6 +114,16 @@ std::array<StringRef, 3> SourceText::around(const Mapping &mapping, const Region
   return {bytes.take_front(start), bytes.slice(start, end), bytes.substr(end)};
 }
 
+bool SourceText::hasWord(const std::string &path, StringRef word) {
+  const auto [entry, isNew] = words_.try_emplace(path);
+  for (StringRef rest = isNew ? StringRef(load(path).bytes) : ""; !rest.empty();
+       rest = rest.drop_while(isInName)) {
+    rest = rest.drop_until(isInName);
+    entry->second.insert(rest.take_while(isInName));
+  }
+  return !word.empty() && entry->second.contains(word);
+}
+
 std::string SourceText::of(const Mapping &mapping, const Region &region) {
   const std::vector<const Region *> chain = mapping.expansionsOf(region);
   const auto [before, own, after] = around(mapping, region);

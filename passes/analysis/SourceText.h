@@ -4,6 +4,7 @@
 #include "passes/analysis/Mapping.h"
 
 #include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
 
 #include <array>
 
@@ -14,6 +15,7 @@ public:
   /// Inside a macro, its arguments stand in place of its parameters.
   /// Valid UTF-8 on one line, shortened past 100 bytes. Empty if the file cannot be read.
   std::string of(const Mapping &mapping, const Region &region);
+  bool hasWord(const std::string &path, llvm::StringRef word);
 
 private:
   struct File {
@@ -25,6 +27,7 @@ private:
   std::array<llvm::StringRef, 3> around(const Mapping &mapping, const Region &region);
 
   llvm::StringMap<File> files_;
+  llvm::StringMap<llvm::StringSet<>> words_; // by file
 };
 
 } // namespace allele::analysis

@@ -135,6 +135,8 @@ TypeId TypeTable::add(QualType type) {
       row.type.definedIn = isa<ClassTemplateSpecializationDecl>(tag) && !row.facts.declaredIn.empty()
                                ? row.facts.declaredIn.front()
                                : speller_.fileOf(*tag);
+    if (!row.type.definedIn.empty())
+      row.type.line = speller_.lineOf(*tag);
     if (kind == TypeKind::Enum)
       describeEnum(row);
     else if (recordOf(id))

@@ -8,6 +8,7 @@
 #include "passes/instrument/Linkage.h"
 #include "passes/instrument/Unit.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
 
 #include <cstdlib>
@@ -15,13 +16,28 @@
 using namespace llvm;
 
 namespace allele::instrument {
+namespace {
+
+options::Criteria criteriaToProbe() {
+  const char *list = std::getenv(options::kCriteriaVariable);
+  options::Criteria criteria;
+  for (const options::Criterion criterion : options::kProbedCriteria)
+    if (list && is_contained(split(list, ','), StringRef(nameOf(criterion))))
+      criteria.add(criterion);
+  return criteria;
+}
+
+} // namespace
 
 PreservedAnalyses BeforeOptimisation::run(Module &module, ModuleAnalysisManager & /*analyses*/) {
   if (stateOfUnit(module) != UnitState::Absent)
     return PreservedAnalyses::all();
 
-  std::vector<analysis::Plan> plans = analysis::makePlans(module);
-  model::Code code{.graph = analysis::takeDependencyGraph(module, plans)};
+  model::Code code = analysis::takeDeclarations(module);
+  code.probed = criteriaToProbe();
+  std::vector<analysis::Plan> plans = analysis::makePlans(module, code);
+  code.graph = analysis::makeDependencyGraph(module, std::move(code.graph), plans);
+  code.virtualCalls.clear();
   // Only the graph needs the names of values, and they slow the optimiser.
   module.getContext().setDiscardValueNames(true);
   std::vector<ProbeArrays> arrays;

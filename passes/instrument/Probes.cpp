@@ -2,6 +2,7 @@
 
 #include "passes/analysis/Symbols.h"
 #include "passes/instrument/Emit.h"
+#include "passes/instrument/Hooks.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -96,7 +97,7 @@ void markCarry(IRBuilderBase &builder, Operands operands) {
       Value *bits = builder.CreateBitCast(operand, builder.getInt64Ty());
       operand = builder.CreateXor(bits, builder.CreateLShr(builder.CreateAShr(bits, 63), 1));
     }
-  emitQuietCall(builder, kCarry, operands)->addFnAttr(Attribute::WillReturn);
+  callHook(builder, kCarry, operands);
 }
 
 /// Copies of an inline function share their arrays only if they agree on what each byte means.
@@ -134,7 +135,7 @@ ProbeArrays createArrays(const Plan &plan) {
 class Marker {
 public:
   Marker(const Plan &plan, const ProbeArrays &arrays)
-      : arrays_(arrays), builder_(plan.function->getContext()) {}
+      : arrays_(arrays), builder_(plan.function->getContext()), paths_(plan, arrays.counters) {}
 
   void mark(const Plan::Observation &observation) {
     moveTo({observation.at});
@@ -152,12 +153,15 @@ public:
   void mark(const Plan::Count &count) {
     moveTo(count.place);
     call(kCount, counter(count.outcome));
+    paths_.mark(builder_, count.outcome, counter(count.outcome));
   }
 
   void mark(const Plan::Choice &choice) {
     moveTo({choice.at});
     Value *isTrue = builder_.CreateIsNotNull(choice.condition);
-    call(kCount, builder_.CreateSelect(isTrue, counter(choice.ifTrue), counter(choice.ifFalse)));
+    Value *chosen = builder_.CreateSelect(isTrue, counter(choice.ifTrue), counter(choice.ifFalse));
+    call(kCount, chosen);
+    paths_.mark(builder_, choice.ifTrue, chosen);
   }
 
   void mark(const Plan::Misses &misses) {
@@ -194,12 +198,11 @@ private:
     return builder_.CreateInBoundsPtrAdd(array, builder_.getInt64(index));
   }
   Value *counter(std::uint32_t outcome) { return byteOf(arrays_.counters, outcome); }
-  void call(const Twine &marker, ArrayRef<Value *> arguments) {
-    emitQuietCall(builder_, marker, arguments)->addFnAttr(Attribute::WillReturn);
-  }
+  void call(const Twine &marker, ArrayRef<Value *> arguments) { callHook(builder_, marker, arguments); }
 
   const ProbeArrays &arrays_;
   IRBuilder<> builder_;
+  PathHooks paths_;
 };
 
 /// *counter += *counter < 255. Written as a borrow, it compiles to a compare and an add with carry.
@@ -271,6 +274,10 @@ ProbeArrays markProbes(const Plan &plan) {
   markAll(plan.choices);
   markAll(plan.misses);
   markAll(plan.vectors);
+  markLocals(plan, arrays.counters,
+             [](IRBuilderBase &builder, Value *counter) { callHook(builder, kCount, counter); });
+  markAccesses(plan, arrays.counters);
+  markReceivers(plan, arrays.counters);
   return arrays;
 }
 

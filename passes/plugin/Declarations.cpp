@@ -2,6 +2,7 @@
 
 #include "passes/analysis/Metadata.h"
 #include "passes/analysis/Symbols.h"
+#include "passes/plugin/Classes.h"
 #include "runtime/model/Code.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -295,8 +296,9 @@ public:
       return;
     Collector collector(generator_, context.getSourceManager());
     collector.TraverseAST(context);
-    addMetadata(generator_, analysis::kDeclarationsMetadata,
-                model::encode(model::Code{.graph = collector.take()}));
+    model::Code declared{.graph = collector.take()};
+    collectClasses(context, declared);
+    addMetadata(generator_, analysis::kDeclarationsMetadata, model::encode(declared));
   }
 
 private:

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define ALLELE_ABI_VERSION 2
+#define ALLELE_ABI_VERSION 3
 
 // What fresh memory holds outside replays. As in the stock allocator, it makes a pointer that cannot be
 // followed.
@@ -94,6 +94,19 @@ void __allele_compare_unsigned(const uint8_t *site, uint64_t lhs, uint64_t rhs);
 void __allele_compare_floating(const uint8_t *site, double lhs, double rhs);
 void __allele_compare_carried(const uint8_t *site);
 void __allele_switch(const uint8_t *site, int64_t value);
+
+// The hooks of `path`, `defuse` and `object`. `counter` is the address of an outcome's counter.
+/// At a function's entry. The other two that take `start` are given its result.
+uint32_t __allele_path_begin(const uint8_t *counter);
+void __allele_path_arc(const uint8_t *counter);
+/// In a handler, where a path starts as it does at the entry.
+void __allele_path_restart(uint32_t start, const uint8_t *counter);
+void __allele_path_end(uint32_t start);
+/// After a store or a load. `value` is its low 64 bits.
+void __allele_define(const uint8_t *counter, uint64_t address, uint64_t value);
+void __allele_use(const uint8_t *counter, uint64_t address, uint64_t value);
+/// At a method's entry, and before a virtual call.
+void __allele_receive(const uint8_t *counter, const void *object);
 
 /// Called as one of the subject's own destructors returns: pools hide that from the heap checks.
 void __allele_destroyed(const void *object);

@@ -28,8 +28,6 @@ void addCauses(const model::Program &program, const contracts::Contracts &contra
   graph::Ranking ranking(graph, method == options::Ranking::Causal ? method : options::Ranking::PageRank);
   for (const model::Edge &edge : found.all.observations.value_or(std::vector<model::Edge>()))
     ranking.influence().observe(edge.from, edge.to, edge.tries, edge.moves);
-  if (method == options::Ranking::Causal)
-    ranking.setEmbeddings(found.embeddings);
 
   std::map<VertexId, std::uint32_t> places;
   const auto placeOf = [&](VertexId id) {
@@ -45,13 +43,23 @@ void addCauses(const model::Program &program, const contracts::Contracts &contra
   std::set<VertexId> open;
   for (const model::GoalId id : program.goals.ids()) {
     const model::Goal &goal = program.goals[id];
-    if (goal.kind != model::OutcomeKind::Branch || !isSet(goal.vertex))
+    if (goal.kind != model::OutcomeKind::Branch || !isSet(goal.vertex) ||
+        graph.vertices[goal.vertex].kind != model::VertexKind::Condition)
       continue;
     all.insert(goal.vertex);
     if (!isCovered(id) && std::ranges::any_of(goal.parents, isCovered) && open.size() < kMostOpenConditions)
       open.insert(goal.vertex);
   }
 
+  // Without the encoder, which has a score even for a variable that no path leads from.
+  for (const VertexId condition : open) {
+    const std::vector<graph::Scored> causes = ranking.causesOf(condition);
+    for (const graph::Scored &scored : bestOf(causes, kMostPerCondition))
+      suite.causes[condition].emplace_back(placeOf(scored.vertex), scored.score);
+  }
+
+  if (method == options::Ranking::Causal)
+    ranking.setEmbeddings(found.embeddings);
   std::vector<VertexId> sample;
   std::size_t count = 0;
   std::ranges::copy_if(all, std::back_inserter(sample),
@@ -59,11 +67,6 @@ void addCauses(const model::Program &program, const contracts::Contracts &contra
   const std::vector<graph::Scored> overall = ranking.causesOf(sample);
   for (const graph::Scored &scored : bestOf(overall, kMostOverall))
     suite.variables[placeOf(scored.vertex)].share = scored.score;
-  for (const VertexId condition : open) {
-    const std::vector<graph::Scored> causes = ranking.causesOf(condition);
-    for (const graph::Scored &scored : bestOf(causes, kMostPerCondition))
-      suite.causes[condition].emplace_back(placeOf(scored.vertex), scored.score);
-  }
 }
 
 } // namespace allele::app

@@ -46,24 +46,27 @@ void addProblems(const model::Program &program, const Report &found, Finished &f
 
 } // namespace
 
-sequence::Suite finishSuite(const Replayer &replayer, const Keeper &keeper, SearchResult found) {
-  const model::Program &program = replayer.program;
+sequence::Suite finishSuite(model::Program &program, const Replayer &replayer, const Keeper &keeper,
+                            SearchResult found) {
   std::erase_if(found.all.findings, [&](const contracts::Finding &finding) {
-    return !replayer.options.wants(options::Criterion::Fault) ||
+    return !program.criteria.has(options::Criterion::Fault) ||
            std::ranges::none_of(finding.test.steps, [&](sequence::NodeId step) {
              const model::LinkedCallable &callable = program.callables[finding.test[step].callable];
              return isSubjects(callable.kind) && callable.isUnderTest;
            });
   });
   Finished finished = replayer.finish(keeper.named(), found.all);
+  applyBindings(program, finished.bindings);
   sequence::Suite suite{.tests = std::move(finished.tests),
                         .nearMisses = std::move(finished.nearMisses),
+                        .machines = std::move(finished.machines),
                         .executions = found.executions,
                         .searchSeconds = found.seconds,
                         .seed = replayer.options.seed,
                         .progress = found.progress};
   suite.changes = keeper.findChanges(suite, finished.failures);
   addProblems(program, found.all, finished, suite);
+  std::ranges::move(finished.deviations, std::back_inserter(suite.faults));
   addCauses(program, replayer.contracts, replayer.options.ranking, found, suite);
   return suite;
 }

@@ -7,6 +7,8 @@
 
 namespace allele::app {
 
-sequence::Suite finishSuite(const Replayer &replayer, const Keeper &keeper, SearchResult found);
+/// The slots of the program, which is the replayer's, become what they stand for in that suite.
+sequence::Suite finishSuite(model::Program &program, const Replayer &replayer, const Keeper &keeper,
+                            SearchResult found);
 
 } // namespace allele::app

@@ -16,6 +16,7 @@ public:
     executor_.watch(site, watch, cases);
   }
   void limitCost(std::uint64_t cost) override { executor_.limitCost(cost); }
+  sequence::Binder *binder() override { return executor_.binder(); }
   std::uint64_t executions() const override { return executor_.executions(); }
   std::uint64_t totalCost() const override { return executor_.totalCost() + costOfForks_; }
 

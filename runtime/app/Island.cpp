@@ -25,7 +25,7 @@ class Island {
 public:
   Island(const model::Program &program, const IslandPlan &plan, sequence::Runner &runner,
          os::Channel &supervisor, Gauges &gauges)
-      : plan_(plan), runner_(runner), supervisor_(supervisor), gauges_(gauges),
+      : criteria_(program.criteria), plan_(plan), runner_(runner), supervisor_(supervisor), gauges_(gauges),
         contracts_(program, plan.rules), search_(program, contracts_, runner, plan.settings),
         trainingsLeft_(plan.trainings) {
     contracts_.takeNews();
@@ -62,7 +62,10 @@ private:
       executionsAtGain_ = runner_.executions();
     const bool hasHunted = runner_.totalCost() - lastGain() > kFaultHuntCost ||
                            runner_.executions() - executionsAtGain_ > kFaultHuntExecutions;
-    return search_.judge().frontier().isSettled() && (hasHunted || !plan_.settings.criteria.faults);
+    // Nobody knows how many transitions there are, either.
+    const bool mustHunt =
+        criteria_.has(options::Criterion::Fault) || criteria_.has(options::Criterion::State);
+    return search_.isSettled() && (hasHunted || !mustHunt);
   }
 
   bool wantsTraining() {
@@ -84,7 +87,8 @@ private:
     supervisor_.send(
         encode(Report{std::move(news.witnesses), std::move(news.findings), contracts_.takeNews(),
                       asks || isLast ? std::optional(search_.observations()) : std::nullopt, isLast,
-                      isLast ? search_.judge().frontier().nearMisses() : std::vector<sequence::NearMiss>()}));
+                      isLast ? search_.judge().frontier().nearMisses() : std::vector<sequence::NearMiss>(),
+                      std::move(news.slotHolders)}));
     const std::optional<std::string> message = isLast ? std::nullopt : supervisor_.receive();
     if (!message)
       return;
@@ -96,13 +100,14 @@ private:
     for (const sequence::Witness &witness : reply.witnesses)
       search_.judge().immigrate(witness);
     for (sequence::Test &test : reply.migrants) {
-      search_.judge().admit(test);
+      search_.judge().takeIn(test);
       search_.judge().attempt(test);
     }
     if (reply.embeddings)
       search_.setEmbeddings(std::move(*reply.embeddings));
   }
 
+  options::Criteria criteria_;
   const IslandPlan &plan_;
   sequence::Runner &runner_;
   os::Channel &supervisor_;

@@ -3,6 +3,7 @@
 #include "runtime/app/HintFile.h"
 #include "runtime/app/SeedFiles.h"
 #include "runtime/contracts/RuleFile.h"
+#include "runtime/criteria/Monitors.h"
 #include "runtime/exec/Image.h"
 #include "runtime/model/Spelling.h"
 #include "runtime/os/Files.h"
@@ -29,11 +30,8 @@ contracts::RuleFile readRules(const model::Program &program, const std::filesyst
 }
 
 search::Settings searchSettingsOf(const model::Program &program, const options::Options &options) {
-  search::Settings settings{.criteria = {.mcdc = options.wants(options::Criterion::Mcdc),
-                                         .faults = options.wants(options::Criterion::Fault),
-                                         .shard = options.shard},
-                            .algorithm = options.algorithm,
-                            .ranking = options.ranking};
+  search::Settings settings{
+      .shard = options.shard, .algorithm = options.algorithm, .ranking = options.ranking};
   for (const std::filesystem::path &path : options.seeds)
     readSeeds(path, settings);
   if (const std::filesystem::path path = options.out / "hints.txt"; std::filesystem::exists(path)) {
@@ -86,8 +84,10 @@ void write(const Replayer &replayer, const Keeper &keeper, sequence::Suite suite
 }
 
 void generate(const options::BinaryOptions &options) {
-  model::Program program =
-      exec::loadProgram({.api = options.api, .apiOnly = options.apiOnly, .excluded = options.excluded});
+  model::Program program = exec::loadProgram({.api = options.api,
+                                              .apiOnly = options.apiOnly,
+                                              .excluded = options.excluded,
+                                              .criteria = options.allCriteria()});
   if (options.graph) {
     const contracts::Contracts contracts(program, contracts::inferRules(program));
     search::Levers(program, search::Catalog(program, contracts, false)).mark(program.graph);
@@ -99,6 +99,7 @@ void generate(const options::BinaryOptions &options) {
     throw std::runtime_error(
         "the search calls the code with arbitrary arguments, and cannot confine it here: " + *reason +
         ". --no-sandbox accepts the risk");
+  const std::unique_ptr<exec::Monitor> monitor = criteria::makeMonitor(program, options.machines);
   const os::Rank rank = options.noSearch ? os::Rank() : os::ownRank();
   const bool isFirst = rank.index == 0;
   const contracts::RuleFile userRules = readRules(program, options.rules.value_or(options.out / "rules.txt"));
@@ -114,17 +115,17 @@ void generate(const options::BinaryOptions &options) {
                     std::back_inserter(program.skipped));
 
   const search::Settings settings = searchSettingsOf(program, options);
-  const Replayer replayer{program, contracts, options};
+  const Replayer replayer{program, monitor.get(), contracts, options};
   Keeper keeper(program, userRules.rules, options, isFirst);
-  Supervisor supervisor(program, contracts, options, settings, keeper);
-  supervisor.add(replayer.judge(keeper.takeArrivals(), settings.criteria));
+  Supervisor supervisor(program, monitor.get(), contracts, options, settings, keeper);
+  supervisor.add(replayer.judge(keeper.takeArrivals()));
   if (!options.noSearch)
     supervisor.search(rank);
   if (!isFirst)
     return;
   // The islands may have ended before the last migrants came.
-  supervisor.add(replayer.judge(keeper.takeArrivals(), settings.criteria));
-  write(replayer, keeper, finishSuite(replayer, keeper, supervisor.result()), options);
+  supervisor.add(replayer.judge(keeper.takeArrivals()));
+  write(replayer, keeper, finishSuite(program, replayer, keeper, supervisor.result()), options);
 }
 
 } // namespace

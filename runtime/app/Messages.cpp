@@ -15,10 +15,11 @@ template <class T, class... Choices>
 concept OneOf = (std::same_as<T, Choices> || ...);
 
 /// A Failure points only at static text, which lies at the same address in a fork.
-template <class Archive, OneOf<allele::sequence::Node, allele::model::Edge, allele::contracts::Rule,
-                               allele::sequence::Failure, allele::sequence::Effects,
-                               allele::sequence::SiteDistance, allele::sequence::Comparison>
-                             Plain>
+template <class Archive,
+          OneOf<allele::sequence::Node, allele::model::Edge, allele::contracts::Rule,
+                allele::sequence::Failure, allele::sequence::Effects, allele::sequence::SiteDistance,
+                allele::sequence::Comparison, allele::sequence::StateCheck::Bits>
+              Plain>
 void serialize(Archive &archive, Plain &plain) {
   archive(binary_data(&plain, sizeof plain));
 }
@@ -45,9 +46,35 @@ void serialize(Archive &archive, allele::sequence::CallRecord &record) {
 }
 
 template <class Archive>
+void serialize(Archive &archive, allele::sequence::StateCheck &check) {
+  archive(check.object, check.state, check.isForbidden, check.description);
+}
+
+template <class Archive>
 void serialize(Archive &archive, allele::sequence::ObservedTest &test) {
   archive(test.test, test.calls, test.focus, test.purpose, test.covered, test.needsIsolation, test.output,
-          test.name, test.file);
+          test.name, test.file, test.check);
+}
+
+template <class Archive>
+void serialize(Archive &archive, allele::sequence::Binding &binding) {
+  archive(binding.slot, binding.function, binding.line, binding.text, binding.title);
+}
+
+template <class Archive>
+void serialize(Archive &archive, allele::sequence::Machine::Transition &transition) {
+  archive(transition.from, transition.call, transition.to, transition.goal, transition.isExtra);
+}
+
+template <class Archive>
+void serialize(Archive &archive, allele::sequence::Machine &machine) {
+  archive(machine.name, machine.file, machine.line, machine.isCutShort, machine.transitions,
+          machine.unusedValues);
+}
+
+template <class Archive>
+void serialize(Archive &archive, allele::sequence::Problem &problem) {
+  archive(problem.kind, problem.file, problem.line, problem.function, problem.rule, problem.reproducer);
 }
 
 template <class Archive>
@@ -68,7 +95,7 @@ void serialize(Archive &archive, allele::graph::Matrix &matrix) {
 template <class Archive>
 void serialize(Archive &archive, allele::app::Report &report) {
   archive(report.witnesses, report.findings, report.rules, report.observations, report.isLast,
-          report.nearMisses);
+          report.nearMisses, report.slotHolders);
 }
 
 template <class Archive>
@@ -78,7 +105,8 @@ void serialize(Archive &archive, allele::app::Reply &reply) {
 
 template <class Archive>
 void serialize(Archive &archive, allele::app::Finished &finished) {
-  archive(finished.tests, finished.reproducers, finished.nearMisses, finished.failures);
+  archive(finished.tests, finished.reproducers, finished.nearMisses, finished.failures, finished.bindings,
+          finished.machines, finished.deviations);
 }
 
 template <class Archive>

@@ -4,7 +4,7 @@
 
 #include "gnn/graph/Matrix.h"
 #include "runtime/contracts/Triage.h"
-#include "runtime/sequence/Suite.h"
+#include "runtime/sequence/Binder.h"
 #include "runtime/sequence/Witness.h"
 
 #include <atomic>
@@ -23,6 +23,7 @@ struct Report {
   std::optional<std::vector<model::Edge>> observations;
   bool isLast = false;
   std::vector<sequence::NearMiss> nearMisses; // in its last report
+  std::vector<sequence::Witness> slotHolders; // as search::News
 };
 
 struct Reply {
@@ -30,7 +31,7 @@ struct Reply {
   std::vector<sequence::Witness> witnesses;
   std::vector<contracts::Rule> rules;
   std::optional<graph::Matrix> embeddings;
-  /// From other ranks, and not yet judged here.
+  /// From other ranks, or holders of slots, and not yet judged here.
   std::vector<sequence::Test> migrants;
 };
 
@@ -41,6 +42,9 @@ struct Finished {
   std::vector<sequence::NearMiss> nearMisses;
   /// Why each test of the earlier suite that is not among `tests` has failed, by name.
   std::map<std::string, std::string> failures;
+  std::vector<sequence::Binding> bindings;
+  std::vector<sequence::Machine> machines;
+  std::vector<sequence::Problem> deviations;
 };
 
 /// From a process that was forked for one test. It holds what the Execution's spans would point at.

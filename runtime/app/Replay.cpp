@@ -4,6 +4,7 @@
 #include "runtime/oracle/NearMisses.h"
 #include "runtime/oracle/Oracle.h"
 #include "runtime/oracle/Selection.h"
+#include "runtime/oracle/Slots.h"
 #include "runtime/search/Judge.h"
 
 #include <set>
@@ -39,7 +40,7 @@ std::optional<std::string> awaitMessage(Worker &worker) {
 
 template <class Job>
 auto runInWorker(const Replayer &replayer, Job job) {
-  Worker worker(replayer.program, !replayer.options.noSandbox);
+  Worker worker(replayer.program, replayer.monitor, !replayer.options.noSandbox);
   for (std::set<std::size_t> deadly;;) {
     worker.gauges().currentItem = kNoItem;
     worker.start([&](sequence::Runner &runner, os::Channel &supervisor, Gauges &gauges) {
@@ -55,7 +56,7 @@ auto runInWorker(const Replayer &replayer, Job job) {
 
 } // namespace
 
-Report Replayer::judge(const std::vector<sequence::Test> &tests, search::Criteria criteria) const {
+Report Replayer::judge(const std::vector<sequence::Test> &tests) const {
   if (tests.empty())
     return {};
   return runInWorker(*this, [&](sequence::Runner &runner, const Items &items) {
@@ -63,14 +64,15 @@ Report Replayer::judge(const std::vector<sequence::Test> &tests, search::Criteri
     learned.takeNews();
     const model::CallGraph calls(program);
     search::Seeds seeds(program, calls);
-    search::Judge judge(program, learned, runner, seeds, criteria);
+    search::Judge judge(program, learned, runner, seeds, options.shard);
     for (std::size_t index = 0; index < tests.size(); ++index)
       if (items.begin(index))
-        judge.admit(tests[index]);
+        judge.takeIn(tests[index]);
     search::News news = judge.takeNews();
     return Report{.witnesses = std::move(news.witnesses),
                   .findings = std::move(news.findings),
-                  .rules = learned.takeNews()};
+                  .rules = learned.takeNews(),
+                  .slotHolders = std::move(news.slotHolders)};
   });
 }
 
@@ -78,6 +80,7 @@ Finished Replayer::finish(const std::vector<sequence::ObservedTest> &kept, const
   return runInWorker(*this, [&](sequence::Runner &runner, const Items &items) {
     // The witnesses have the first numbers.
     std::vector<sequence::Witness> witnesses = found.witnesses;
+    witnesses.insert(witnesses.end(), found.slotHolders.begin(), found.slotHolders.end());
     std::size_t item = 0;
     for (sequence::Witness &witness : witnesses)
       if (!items.begin(item++))
@@ -87,14 +90,24 @@ Finished Replayer::finish(const std::vector<sequence::ObservedTest> &kept, const
     Finished finished;
     for (const sequence::ObservedTest &test : kept) {
       const bool isSafe = items.begin(item++);
+      if (isSafe && monitor)
+        runner.runAndBind(test.test);
       if (std::optional<sequence::ObservedTest> replayed = isSafe ? oracle.keep(test) : std::nullopt)
         finished.tests.push_back(std::move(*replayed));
       else
         finished.failures[test.name] = isSafe ? oracle.explainFailure(test.test) : "it now ends the process";
     }
     oracle::renewPurposes(program, finished.tests);
-    std::ranges::move(oracle.makeTests(witnesses, finished.tests, options.wants(options::Criterion::Mcdc)),
-                      std::back_inserter(finished.tests));
+    if (monitor)
+      oracle::bindSlots(program, runner, witnesses, [&](std::size_t witness) { items.begin(witness); });
+    std::ranges::move(oracle.makeTests(witnesses, finished.tests), std::back_inserter(finished.tests));
+    if (monitor) {
+      if (items.begin(item))
+        finished.deviations = oracle::findDeviations(program, contracts, runner, witnesses);
+      finished.bindings = monitor->bindings();
+      finished.machines = monitor->machines();
+    }
+    ++item;
     for (const contracts::Finding &finding : found.findings)
       finished.reproducers.push_back(items.begin(item++) ? oracle.makeReproducer(finding) : std::nullopt);
     for (sequence::NearMiss miss : found.nearMisses)

@@ -40,10 +40,11 @@ unsigned trainingsOf(const model::Graph &graph, const options::Options &options)
 
 } // namespace
 
-Supervisor::Supervisor(const model::Program &program, contracts::Contracts &contracts,
+Supervisor::Supervisor(const model::Program &program, exec::Monitor *monitor, contracts::Contracts &contracts,
                        const options::Options &options, search::Settings settings, Keeper &keeper)
-    : program_(program), contracts_(contracts), options_(options), settings_(std::move(settings)),
-      keeper_(keeper), archive_(program), ranker_(program.graph, options.ranking, options.seed) {
+    : program_(program), monitor_(monitor), contracts_(contracts), options_(options),
+      settings_(std::move(settings)), keeper_(keeper), archive_(program),
+      ranker_(program.graph, options.ranking, options.seed) {
   if (options.seconds)
     budget_.time =
         std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(*options.seconds));
@@ -55,7 +56,7 @@ void Supervisor::search(os::Rank rank) {
   const std::uint64_t jobs = std::min<std::uint64_t>(options_.jobs != 0 ? options_.jobs : cores,
                                                      options_.executions.value_or(UINT64_MAX));
   while (posts_.size() < jobs)
-    posts_.emplace_back(program_, !options_.noSandbox);
+    posts_.emplace_back(program_, monitor_, !options_.noSandbox);
   if (options_.executions)
     budget_.executions = *options_.executions / jobs;
   // No two ranks or shards may repeat each other's tests, nor may a search that goes on from an earlier one.
@@ -117,6 +118,8 @@ void Supervisor::start(std::size_t index) {
   // No two islands, and no two lives of one, may repeat each other's tests.
   plan.settings.seed = search::Random(settings_.seed + (index << 32) + post.starts++).next();
   post.pending = {};
+  for (const sequence::Witness &holder : result_.all.slotHolders)
+    post.pending.migrants.push_back(holder.test);
   post.worker.start([&](sequence::Runner &runner, os::Channel &supervisor, Gauges &gauges) {
     runIsland(program_, plan, runner, supervisor, gauges);
   });
@@ -172,6 +175,12 @@ void Supervisor::take(Report report, Post *sender) {
       sender->fruitlessStarts = 0;
     for (Post &other : others)
       other.pending.witnesses.push_back(witness);
+  }
+  for (sequence::Witness &holder : report.slotHolders) {
+    keep(holder.test);
+    for (Post &other : others)
+      other.pending.migrants.push_back(holder.test);
+    result_.all.slotHolders.push_back(std::move(holder));
   }
   for (contracts::Finding &finding : report.findings) {
     keep(finding.test);

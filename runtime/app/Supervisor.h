@@ -24,8 +24,8 @@ struct SearchResult {
 class Supervisor {
 public:
   /// What the workers learn is added to `contracts`, and what they find to the keeper's corpus.
-  Supervisor(const model::Program &program, contracts::Contracts &contracts, const options::Options &options,
-             search::Settings settings, Keeper &keeper);
+  Supervisor(const model::Program &program, exec::Monitor *monitor, contracts::Contracts &contracts,
+             const options::Options &options, search::Settings settings, Keeper &keeper);
 
   /// Takes in what stored or migrant tests have shown.
   void add(Report report) { take(std::move(report), nullptr); }
@@ -35,7 +35,8 @@ public:
 
 private:
   struct Post {
-    Post(const model::Program &program, bool isSandboxed) : worker(program, isSandboxed) {}
+    Post(const model::Program &program, exec::Monitor *monitor, bool isSandboxed)
+        : worker(program, monitor, isSandboxed) {}
     Worker worker;
     std::uint64_t starts = 0;
     std::uint64_t fruitlessStarts = 0;
@@ -55,6 +56,7 @@ private:
   double elapsed() const;
 
   const model::Program &program_;
+  exec::Monitor *monitor_;
   contracts::Contracts &contracts_;
   const options::Options &options_;
   search::Settings settings_;

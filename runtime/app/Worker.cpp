@@ -22,6 +22,7 @@ constexpr auto kPatienceAtStart = 30s;
 
 struct Child {
   const model::Program &program;
+  exec::Monitor *monitor;
   const Worker::Job &job;
   os::Channel &supervisor;
   Gauges &gauges;
@@ -33,7 +34,7 @@ void work(const probes::RunResult &constructors, void *context) {
     // What libc says as a damaged worker dies is of no use to anyone.
     const os::Descriptor nowhere(open("/dev/null", O_WRONLY));
     dup2(nowhere.number(), STDERR_FILENO);
-    exec::Executor executor(child.program, child.gauges.executions);
+    exec::Executor executor(child.program, child.monitor, child.gauges.executions);
     ForkingRunner runner(executor);
     child.job(runner, child.supervisor, child.gauges);
   } else {
@@ -54,7 +55,7 @@ void Worker::start(const Job &job) {
     std::signal(SIGINT, SIG_IGN);
     if (isSandboxed_)
       os::enterSandbox(os::SandboxProfile::Worker, std::array{scratch_.path()});
-    Child child{program_, job, ends.second, *gauges_};
+    Child child{program_, monitor_, job, ends.second, *gauges_};
     probes::start(exec::embeddedUnits(), scratch_.path(), work, &child);
     return 0;
   });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/app/Messages.h"
+#include "runtime/exec/Monitor.h"
 #include "runtime/os/Channel.h"
 #include "runtime/os/Process.h"
 #include "runtime/os/SharedMemory.h"
@@ -21,7 +22,9 @@ public:
   /// Runs in the child, sandboxed, after the subject's static constructors.
   using Job = std::function<void(sequence::Runner &runner, os::Channel &supervisor, Gauges &gauges)>;
 
-  Worker(const model::Program &program, bool isSandboxed) : program_(program), isSandboxed_(isSandboxed) {}
+  /// The monitor may be null.
+  Worker(const model::Program &program, exec::Monitor *monitor, bool isSandboxed)
+      : program_(program), monitor_(monitor), isSandboxed_(isSandboxed) {}
 
   /// Ends the current process, if any.
   void start(const Job &job);
@@ -40,6 +43,7 @@ public:
 
 private:
   const model::Program &program_;
+  exec::Monitor *monitor_;
   bool isSandboxed_;
   os::TemporaryFolder scratch_{"allele-scratch"};
   os::SharedMemory<Gauges> gauges_;

@@ -51,8 +51,11 @@ std::string describe(const model::Outcome &outcome) {
     return ": " + outcome.text + (outcome.side ? " is true" : " is false");
   case model::OutcomeKind::Vector:
     return ": vector " + outcome.text;
-  default:
+  case model::OutcomeKind::Flag:
+  case model::OutcomeKind::Block:
     return ": block " + outcome.text;
+  default:
+    return ": " + outcome.text;
   }
 }
 

@@ -102,10 +102,10 @@ std::string describe(const probes::RunResult &result) {
   return result.ending == Ending::StartedThread ? "they start a thread" : "they take too much time or memory";
 }
 
-Executor::Executor(const model::Program &program, std::atomic<std::uint64_t> &executions)
-    : program_(program), executions_(executions), evaluator_(program, embeddedUnits()),
+Executor::Executor(const model::Program &program, Monitor *monitor, std::atomic<std::uint64_t> &executions)
+    : program_(program), monitor_(monitor), executions_(executions), evaluator_(program, embeddedUnits()),
       distances_(watchBytes()) {
-  execution_.counters = counterBytes();
+  execution_.counters = monitor ? monitor->counters() : counterBytes();
 }
 
 void Executor::watch(model::SiteId site, sequence::Watch watch, std::span<const std::int64_t> cases) {
@@ -116,7 +116,7 @@ const sequence::Execution &Executor::run(const sequence::Test &test, Depth depth
   // Only this process writes the count, so it needs no locked instruction.
   executions_.store(executions() + 1, std::memory_order_relaxed);
   const probes::RunResult &result =
-      depth == Depth::Observe ? observe(test, variation) : runMachine(test, depth, variation, nullptr);
+      depth == Depth::Observe ? observe(test, variation) : runMachine(test, depth, variation, monitor_);
   judge(result);
   if (depth != Depth::Quick)
     execution_.paths.assign(probes::usedPaths().begin(), probes::usedPaths().end());
@@ -140,6 +140,8 @@ const probes::RunResult &Executor::runMachine(const sequence::Test &test, Depth 
   std::ranges::fill(counterBytes(), 0);
   __allele_carried[0] = __allele_carried[1] = 0;
   evaluator_.prepare(test, execution_.calls, listener);
+  if (monitor_)
+    monitor_->beginRun(allowsThreads_ ? nullptr : &evaluator_);
   distances_.beginRun(depth == Depth::Trace);
   const auto fuel =
       static_cast<std::int64_t>(depth >= Depth::Audit ? kFuel : std::min(kFuel, costLimit_ / kPerFuel));
@@ -150,11 +152,13 @@ const probes::RunResult &Executor::runMachine(const sequence::Test &test, Depth 
        .allowsThreads = allowsThreads_},
       [](void *evaluator) { static_cast<Evaluator *>(evaluator)->execute(); }, &evaluator_);
   distances_.endRun(execution_);
+  if (monitor_)
+    monitor_->endRun(execution_);
   return result;
 }
 
 const probes::RunResult &Executor::observe(const sequence::Test &test, std::uint32_t variation) {
-  Observer observer(program_, evaluator_, execution_);
+  Observer observer(program_, evaluator_, monitor_, execution_);
   const probes::RunResult &result = runMachine(test, Depth::Observe, variation, &observer);
   observer.finish(result.ending == Ending::Exited ? std::optional(result.status & 0xFF) : std::nullopt);
   constexpr std::size_t kLongestOutput = 2000;

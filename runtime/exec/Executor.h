@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/exec/Distances.h"
-#include "runtime/exec/Evaluator.h"
+#include "runtime/exec/Monitor.h"
 #include "runtime/probes/Machine.h"
 
 #include <atomic>
@@ -15,13 +15,14 @@ std::string describe(const probes::RunResult &result);
 /// There is one per worker, made after probes::start.
 class Executor : public sequence::Runner {
 public:
-  /// Each run adds one to `executions`, where a supervisor can see it.
-  Executor(const model::Program &program, std::atomic<std::uint64_t> &executions);
+  /// Each run adds one to `executions`, where a supervisor can see it. The monitor may be null.
+  Executor(const model::Program &program, Monitor *monitor, std::atomic<std::uint64_t> &executions);
 
   const sequence::Execution &run(const sequence::Test &test, sequence::Depth depth,
                                  std::uint32_t variation) override;
   void watch(model::SiteId site, sequence::Watch watch, std::span<const std::int64_t> cases) override;
   void limitCost(std::uint64_t cost) override { costLimit_ = cost; }
+  sequence::Binder *binder() override { return monitor_; }
   std::uint64_t executions() const override { return executions_.load(std::memory_order_relaxed); }
   std::uint64_t totalCost() const override { return totalCost_; }
 
@@ -35,6 +36,7 @@ private:
   void judge(const probes::RunResult &result);
 
   const model::Program &program_;
+  Monitor *monitor_;
   std::atomic<std::uint64_t> &executions_;
   std::uint64_t totalCost_ = 0;
   std::uint64_t costLimit_ = UINT64_MAX;

@@ -60,14 +60,17 @@ Observation within(Observation where, const std::string &step, TypeId type) {
 
 } // namespace
 
-Observer::Observer(const model::Program &program, const Evaluator &evaluator, sequence::Execution &execution)
-    : program_(program), evaluator_(evaluator), execution_(execution) {
+Observer::Observer(const model::Program &program, const Evaluator &evaluator, Monitor *monitor,
+                   sequence::Execution &execution)
+    : program_(program), evaluator_(evaluator), monitor_(monitor), execution_(execution) {
   execution.records.clear();
   execution.usedChance.clear();
   execution.firstCall.rows.assign(program.goals.size(), kNo<NodeId>);
 }
 
 void Observer::beforeCall(NodeId call) {
+  if (monitor_)
+    monitor_->beforeCall(call);
   const probes::Pause pause;
   earlierEffects_ = std::exchange(probes::effects(), probes::effects() & ~probes::UsedChance);
   execution_.records.push_back({.call = call});
@@ -85,6 +88,8 @@ void Observer::beforeCall(NodeId call) {
 }
 
 void Observer::afterCall(NodeId call, bool threw) {
+  if (monitor_)
+    monitor_->afterCall(call, threw);
   const probes::Pause pause;
   execution_.usedChance.back() = (probes::effects() & probes::UsedChance) != 0;
   probes::effects() |= earlierEffects_;
@@ -120,10 +125,12 @@ void Observer::finish(std::optional<int> exitStatus) {
 }
 
 void Observer::attributeGoals(NodeId call) {
-  const std::span<const std::uint8_t> counters = counterBytes();
+  const std::span<const std::uint8_t> counters = monitor_ ? monitor_->counters() : counterBytes();
   for (std::size_t counter = 0; counter < counters.size(); ++counter) {
-    const model::GoalId goal = program_.goalOfCounter.rows[counter];
-    if (counters[counter] != 0 && isSet(goal) && !isSet(execution_.firstCall[goal]))
+    if (counters[counter] == 0)
+      continue;
+    if (const model::GoalId goal = program_.goalOfCounter.rows[counter];
+        isSet(goal) && !isSet(execution_.firstCall[goal]))
       execution_.firstCall[goal] = call;
   }
 }

@@ -1,7 +1,7 @@
 // Records what each call of a test does: its result, what it changes, what it throws and what it covers.
 #pragma once
 
-#include "runtime/exec/Evaluator.h"
+#include "runtime/exec/Monitor.h"
 
 #include <map>
 
@@ -10,7 +10,8 @@ namespace allele::exec {
 class Observer : public CallListener {
 public:
   /// Fills in the parts of `execution` that only observations have.
-  Observer(const model::Program &program, const Evaluator &evaluator, sequence::Execution &execution);
+  Observer(const model::Program &program, const Evaluator &evaluator, Monitor *monitor,
+           sequence::Execution &execution);
 
   void beforeCall(sequence::NodeId call) override;
   void afterCall(sequence::NodeId call, bool threw) override;
@@ -35,6 +36,7 @@ private:
 
   const model::Program &program_;
   const Evaluator &evaluator_;
+  Monitor *monitor_; // may be null
   sequence::Execution &execution_;
   std::map<sequence::NodeId, Observations> before_;
   std::uint16_t earlierEffects_ = 0;

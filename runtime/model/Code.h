@@ -3,6 +3,7 @@
 
 #include "runtime/abi/Abi.h"
 #include "runtime/model/Graph.h"
+#include "runtime/options/Choices.h"
 
 #include <cstdint>
 #include <optional>
@@ -19,12 +20,19 @@ enum class OutcomeKind : std::uint8_t {
   Vector, // one MC/DC test vector of a Decision
   Flag,   // one side of a comparison whose result is kept as a value; guides the search, and is not reported
   Block,  // runs of code that no branch alone leads to: a handler, a label, what follows a switch or a try
+  Probe,  // a place that a criterion needs to know, and no goal
+  // The goals that lie beyond branches.
+  Pair,       // a definition reaches a use
+  Path,       // one of a function's basis paths
+  Transition, // a call takes an object from one state to another
+  Object,     // a method or a call meets an object of some class
 };
 
 struct Outcome {
   OutcomeKind kind = OutcomeKind::Entry;
   /// Branch and Block: with the function's file, line and column, and `side`, names the outcome in every copy
   /// and instantiation of the function. It is the region's file (expansion) number and its four coordinates.
+  /// Path, Transition and Object: a few words for the name of a test.
   std::string region;
   bool side = true;
   /// In the function's own file. Inside a macro, it is the line that uses the macro.
@@ -39,7 +47,14 @@ struct Outcome {
   std::vector<std::uint32_t> parents;
   /// Which of its function's Condition vertices decides it; a Vector's is the last that it evaluates.
   std::optional<std::uint32_t> condition;
+  /// Pair: what the pairs of one definition share, and the outcomes that lead to that definition.
+  std::string definition;
+  std::vector<std::uint32_t> origins;
 };
+
+/// The text of a Pair. `file` is the definition's, or empty if it is the use's. A parameter has column 0.
+std::string describePair(const std::string &name, const std::string &file, std::uint32_t line,
+                         std::uint32_t column, std::uint32_t useLine, std::uint32_t useColumn);
 
 /// Which hook of Abi.h a site calls.
 enum class SiteKind : std::uint8_t { Signed, Unsigned, Floating, Carried, Switch };
@@ -59,6 +74,7 @@ struct Decision {
     std::uint32_t outcome = 0;
     std::string values; // per condition: 'T', 'F', or '-' where short-circuited
     bool result = false;
+    bool isPossible = true; // false if a constant condition would have to take its other value
   };
   struct Condition {
     std::string text;
@@ -69,6 +85,25 @@ struct Decision {
   std::uint32_t line = 0;
   std::vector<Condition> conditions;
   std::vector<Vector> vectors;
+  bool lacksVectors = false; // it has more than were given counters
+};
+
+/// A load or a store of a variable that other functions may reach.
+struct VariableAccess {
+  std::uint32_t outcome = 0; // a Probe
+  std::string variable;      // the same in every unit
+  std::uint32_t column = 0;
+  bool isDefinition = false;
+  /// A store that may last until a call or a return, or a load that may see one from there.
+  bool isOpen = false;
+  /// The loads that a store can reach in its own function, as places among its accesses.
+  std::vector<std::uint32_t> feeds;
+};
+
+/// A virtual call: its Probe, and the key of the class that it is made through.
+struct Dispatch {
+  std::uint32_t outcome = 0;
+  std::string declared;
 };
 
 /// A line that llvm-cov counts. It has run if any of these outcomes has.
@@ -102,6 +137,8 @@ struct Function {
   std::vector<Decision> decisions;
   std::vector<Line> lines;
   std::vector<Arc> arcs;
+  std::vector<VariableAccess> accesses;
+  std::vector<Dispatch> dispatches;
 
   // Seeds for the search: what it compares with, and the literals and constant tables that it uses.
   std::vector<std::int64_t> integers;
@@ -115,10 +152,43 @@ struct Import {
   std::string name;
 };
 
+struct StateField {
+  std::string name;
+  std::uint64_t bitOffset = 0;
+  std::uint32_t bitWidth = 0;
+  bool isFlag = false;
+  std::vector<std::pair<std::uint32_t, std::string>> values; // an enum's
+};
+
+/// A record of the subject's that has a state, or methods that are virtual or inherited.
+struct Class {
+  std::string key;
+  std::string name; // qualified
+  std::string file;
+  std::uint32_t line = 0;
+  std::uint64_t size = 0;
+  std::vector<StateField> stateFields;
+  bool isConcrete = true;
+  bool isPolymorphic = false;
+  std::vector<std::string> bases;   // the keys of all of them
+  std::vector<std::string> methods; // the symbols of the virtual and inherited ones that run on it
+};
+
+struct VirtualCall {
+  std::string file;
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+  std::string receiver; // a Class's key
+  std::string method;
+};
+
 struct Code {
   std::vector<Function> functions;
   std::vector<Import> imports;
   Graph graph;
+  std::vector<Class> classes;
+  std::vector<VirtualCall> virtualCalls; // only on the way from the front end to the pass
+  options::Criteria probed;              // those of kProbedCriteria that it has probes for
 };
 
 std::string encode(const Code &code);

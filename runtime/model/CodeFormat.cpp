@@ -3,6 +3,7 @@
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
+#include <cereal/types/utility.hpp>
 #include <cereal/types/vector.hpp>
 
 #include <sstream>
@@ -12,7 +13,7 @@ namespace allele::model {
 template <class Archive>
 void serialize(Archive &archive, Outcome &outcome) {
   archive(outcome.kind, outcome.region, outcome.side, outcome.line, outcome.text, outcome.site,
-          outcome.caseValue, outcome.parents, outcome.condition);
+          outcome.caseValue, outcome.parents, outcome.condition, outcome.definition, outcome.origins);
 }
 
 template <class Archive>
@@ -22,7 +23,7 @@ void serialize(Archive &archive, Site &site) {
 
 template <class Archive>
 void serialize(Archive &archive, Decision::Vector &vector) {
-  archive(vector.outcome, vector.values, vector.result);
+  archive(vector.outcome, vector.values, vector.result, vector.isPossible);
 }
 
 template <class Archive>
@@ -32,7 +33,7 @@ void serialize(Archive &archive, Decision::Condition &condition) {
 
 template <class Archive>
 void serialize(Archive &archive, Decision &decision) {
-  archive(decision.region, decision.line, decision.conditions, decision.vectors);
+  archive(decision.region, decision.line, decision.conditions, decision.vectors, decision.lacksVectors);
 }
 
 template <class Archive>
@@ -46,10 +47,37 @@ void serialize(Archive &archive, Arc &arc) {
 }
 
 template <class Archive>
+void serialize(Archive &archive, VariableAccess &access) {
+  archive(access.outcome, access.variable, access.column, access.isDefinition, access.isOpen, access.feeds);
+}
+
+template <class Archive>
+void serialize(Archive &archive, Dispatch &dispatch) {
+  archive(dispatch.outcome, dispatch.declared);
+}
+
+template <class Archive>
+void serialize(Archive &archive, StateField &field) {
+  archive(field.name, field.bitOffset, field.bitWidth, field.isFlag, field.values);
+}
+
+template <class Archive>
+void serialize(Archive &archive, Class &record) {
+  archive(record.key, record.name, record.file, record.line, record.size, record.stateFields,
+          record.isConcrete, record.isPolymorphic, record.bases, record.methods);
+}
+
+template <class Archive>
+void serialize(Archive &archive, VirtualCall &call) {
+  archive(call.file, call.line, call.column, call.receiver, call.method);
+}
+
+template <class Archive>
 void serialize(Archive &archive, Function &function) {
   archive(function.key, function.name, function.file, function.line, function.column, function.lastLine,
           function.isEmitted, function.outcomes, function.sites, function.decisions, function.lines,
-          function.arcs, function.integers, function.reals, function.strings);
+          function.arcs, function.accesses, function.dispatches, function.integers, function.reals,
+          function.strings);
 }
 
 template <class Archive>
@@ -69,7 +97,8 @@ void serialize(Archive &archive, Edge &edge) {
 
 template <class Archive>
 void serialize(Archive &archive, Code &code) {
-  archive(code.functions, code.imports, code.graph.vertices, code.graph.edges);
+  archive(code.functions, code.imports, code.graph.vertices, code.graph.edges, code.classes,
+          code.virtualCalls, code.probed.bits);
 }
 
 std::string encode(const Code &code) {

@@ -3,11 +3,16 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <stdexcept>
 #include <unordered_map>
 #include <unordered_set>
 
 namespace allele::model {
 namespace {
+
+using options::Criterion;
+
+constexpr std::size_t kMostCombinedConditions = 32;
 
 template <class T>
 void addOnce(std::vector<T> &items, T item) {
@@ -37,7 +42,7 @@ std::vector<std::string> outcomeKeys(const Function &function) {
   for (const Outcome &outcome : function.outcomes) {
     if (outcome.kind == OutcomeKind::Branch)
       keys.push_back(outcome.region + (outcome.side ? " true" : " false"));
-    else if (outcome.kind == OutcomeKind::Block)
+    else if (outcome.kind >= OutcomeKind::Block)
       keys.push_back(outcome.region);
     else
       keys.push_back(outcome.kind == OutcomeKind::Flag ? "flag " + std::to_string(flags++) : "entry");
@@ -68,6 +73,17 @@ public:
     }
     if (function.isEmitted)
       place(id, placement);
+  }
+
+  void add(const Class &record) {
+    if (!classes_.insert(record.key).second)
+      return;
+    LinkedClass &linked = program_.classes.emplace_back(LinkedClass{record, {}, isUnderTest(record.file)});
+    for (const TypeId id : program_.types.ids())
+      if (const Type &type = program_.types[id];
+          type.line == record.line && type.size == record.size &&
+          (type.definedIn == record.file || type.name == bareNameOf(record.name)))
+        linked.types.push_back(id);
   }
 
   void finish() {
@@ -104,6 +120,13 @@ private:
     }
   }
 
+  OutcomeKind kindOf(const LinkedFunction &function, const Outcome &outcome) const {
+    if (!function.isUnderTest)
+      return OutcomeKind::Flag;
+    const bool isOff = outcome.kind == OutcomeKind::Pair && !program_.criteria.has(Criterion::DefUse);
+    return isOff ? OutcomeKind::Probe : outcome.kind;
+  }
+
   void addGoals(FunctionId id) {
     LinkedFunction &function = program_.functions[id];
     const std::string place = placeOf(function);
@@ -112,14 +135,26 @@ private:
       const auto [entry, isNew] = goals_.try_emplace(place + keys[index]);
       if (isNew)
         entry->second = program_.goals.add(
-            {.kind = function.isUnderTest ? function.outcomes[index].kind : OutcomeKind::Flag,
-             .function = id,
-             .outcome = index});
+            {.kind = kindOf(function, function.outcomes[index]), .function = id, .outcome = index});
       function.goals.push_back(entry->second);
     }
-    for (std::uint32_t index = 0; index < keys.size(); ++index)
+    for (std::uint32_t index = 0; index < keys.size(); ++index) {
+      Goal &goal = program_.goals[function.goals[index]];
       for (const std::uint32_t parent : function.outcomes[index].parents)
-        addOnce(program_.goals[function.goals[index]].parents, function.goals[parent]);
+        addOnce(goal.parents, function.goals[parent]);
+      for (const std::uint32_t origin : function.outcomes[index].origins)
+        addOnce(goal.origins, function.goals[origin]);
+    }
+  }
+
+  void addCombinations(const LinkedFunction &function, const Decision &decision) {
+    if (decision.lacksVectors || decision.conditions.size() > kMostCombinedConditions)
+      program_.oversized.push_back(
+          {Criterion::Conditions, function.file, decision.line,
+           "a decision of " + std::to_string(decision.conditions.size()) + " conditions"});
+    else if (!std::ranges::all_of(decision.conditions, &Decision::Condition::isConstant))
+      for (const Decision::Vector &vector : decision.vectors)
+        program_.goals[function.goals[vector.outcome]].isCombination = vector.isPossible;
   }
 
   void addConditions(FunctionId id) {
@@ -128,6 +163,8 @@ private:
       const Decision &decision = function.decisions[index];
       if (!decisions_.insert(placeOf(function) + decision.region).second)
         continue;
+      if (program_.criteria.has(Criterion::Conditions))
+        addCombinations(function, decision);
       for (std::uint32_t condition = 0; condition < decision.conditions.size(); ++condition) {
         if (decision.conditions[condition].isConstant)
           continue;
@@ -168,7 +205,16 @@ private:
   std::unordered_set<std::string> unemitted_;
   std::unordered_map<std::string, GoalId> goals_;
   std::unordered_set<std::string> decisions_;
+  std::unordered_set<std::string> classes_;
 };
+
+void checkProbes(const LinkInput &unit, options::Criteria criteria) {
+  for (const Criterion criterion : options::kProbedCriteria)
+    if (const std::string name(nameOf(criterion));
+        criteria.has(criterion) && !unit.code.probed.has(criterion) && !unit.code.functions.empty())
+      throw std::runtime_error(unit.code.functions.front().file + " has no probes for --criteria " + name +
+                               "; compile it with that word in " + options::kCriteriaVariable);
+}
 
 void linkGraph(const std::vector<LinkInput> &units, Program &program) {
   std::vector<const Graph *> graphs;
@@ -220,6 +266,9 @@ void tieCallablesToFunctions(Program &program) {
 void linkCode(const std::vector<LinkInput> &units, const LinkSettings &settings, Program &program) {
   program.goalOfCounter.rows.assign(settings.counterCount, kNo<GoalId>);
   program.sites.rows.resize(settings.siteCount);
+  program.criteria = settings.criteria;
+  for (const LinkInput &unit : units)
+    checkProbes(unit, settings.criteria);
   CodeLinker linker(program, settings);
   // Emitted copies go first, so that a goal's first copy is one with probes wherever there is one.
   for (const bool isEmitted : {true, false})
@@ -227,6 +276,11 @@ void linkCode(const std::vector<LinkInput> &units, const LinkSettings &settings,
       for (std::size_t index = 0; index < unit.code.functions.size(); ++index)
         if (unit.code.functions[index].isEmitted == isEmitted)
           linker.add(unit.code.functions[index], unit.placements[index]);
+
+  if (settings.criteria.has(Criterion::State) || settings.criteria.has(Criterion::Object))
+    for (const LinkInput &unit : units)
+      for (const Class &record : unit.code.classes)
+        linker.add(record);
 
   std::set<std::string> undefined;
   for (const LinkInput &unit : units)

@@ -81,6 +81,7 @@ struct Type {
 
   /// The subject's file that defines a record or an enum; empty if incomplete or from a system header.
   std::string definedIn;
+  std::uint32_t line = 0; // of its definition
   /// Standard headers that spelling the type needs: "<vector>".
   std::vector<std::string> includes;
 

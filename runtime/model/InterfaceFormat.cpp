@@ -32,10 +32,10 @@ void serialize(Archive &archive, Base &base) {
 template <class Archive>
 void serialize(Archive &archive, Type &type) {
   auto &[kind, key, declarator, name, size, alignment, isSigned, isCharacter, isCopyable, isOpenEnum, element,
-         isElementConst, count, enumerators, fields, bases, definedIn, includes, destructor, builder,
+         isElementConst, count, enumerators, fields, bases, definedIn, line, includes, destructor, builder,
          viewer] = type;
   archive(kind, key, declarator, name, size, alignment, isSigned, isCharacter, isCopyable, isOpenEnum,
-          element, isElementConst, count, enumerators, fields, bases, definedIn, includes, destructor,
+          element, isElementConst, count, enumerators, fields, bases, definedIn, line, includes, destructor,
           builder, viewer);
 }
 

@@ -29,12 +29,14 @@ struct LinkSettings {
   bool apiOnly = false;
   /// Files that are not under test, or folders of them.
   std::vector<std::filesystem::path> excluded;
+  options::Criteria criteria = options::kUsualCriteria;
 };
 
 /// Neither path may have a link in it.
 bool liesIn(const std::filesystem::path &file, const std::filesystem::path &fileOrFolder);
 
-/// Throws std::runtime_error if a path in `settings.api` names no header that the subject includes.
+/// Throws std::runtime_error if a path in `settings.api` names no header that the subject includes, or if
+/// a unit lacks the probes of a criterion.
 Program link(const std::vector<LinkInput> &units, const LinkSettings &settings);
 
 // The steps of link(), in order.

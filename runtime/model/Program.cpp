@@ -18,6 +18,28 @@ std::optional<std::uint64_t> Program::baseOffset(TypeId derived, TypeId base) co
   return std::nullopt;
 }
 
+std::optional<options::Criterion> Program::criterionOf(GoalId id) const {
+  using options::Criterion;
+  switch (goals[id].kind) {
+  case OutcomeKind::Vector:
+    return goals[id].isCombination ? std::optional(Criterion::Conditions) : std::nullopt;
+  case OutcomeKind::Pair:
+    return Criterion::DefUse;
+  case OutcomeKind::Path:
+    return Criterion::Path;
+  case OutcomeKind::Transition:
+    return Criterion::State;
+  case OutcomeKind::Object:
+    return Criterion::Object;
+  default:
+    return std::nullopt;
+  }
+}
+
+std::string bareNameOf(const std::string &name) {
+  return name.substr(name.rfind(':') + 1);
+}
+
 bool isImplementationDetail(std::string_view name) {
   const std::string scope = "::" + std::string(name);
   return std::ranges::any_of(std::array{"::detail::", "::details::", "::internal::", "::impl::"},

@@ -28,6 +28,11 @@ struct Goal {
   std::vector<SiteId> sites;
   std::vector<GoalId> parents;
   VertexId vertex = kNo<VertexId>; // its Condition, or else its Method
+  /// Beyond branches: a test must take one of these before one of the parents.
+  std::vector<GoalId> origins;
+  bool isSlot = false;        // see sequence/Binder.h
+  bool isDerived = false;     // a monitor counts it, and its outcome is among the program's derived ones
+  bool isCombination = false; // a Vector that the `conditions` criterion counts
 };
 
 struct LinkedFunction : Function {
@@ -77,7 +82,21 @@ struct LinkedType : Type {
   std::string header;
 };
 
+struct LinkedClass : Class {
+  std::vector<TypeId> types; // none if tests cannot hold one
+  bool isUnderTest = true;
+};
+
+/// What a criterion leaves out for its size.
+struct Oversized {
+  options::Criterion criterion = options::Criterion::Conditions;
+  std::string file;
+  std::uint32_t line = 0;
+  std::string text;
+};
+
 struct Program {
+  options::Criteria criteria = options::kUsualCriteria;
   Table<UnitId, Unit> units;
   Table<TypeId, LinkedType> types;
   Table<CallableId, LinkedCallable> callables;
@@ -93,10 +112,16 @@ struct Program {
   std::vector<McdcCondition> conditions;
   std::vector<LinkedLine> lines; // by file and number
   Graph graph;
+  std::vector<LinkedClass> classes;
+  std::vector<Outcome> derivedOutcomes;
+  std::vector<Oversized> oversized;
 
-  const Outcome &outcomeOf(GoalId goal) const {
-    return functions[goals[goal].function].outcomes[goals[goal].outcome];
+  const Outcome &outcomeOf(GoalId id) const {
+    const Goal &goal = goals[id];
+    return (goal.isDerived ? derivedOutcomes : functions[goal.function].outcomes)[goal.outcome];
   }
+  /// Which of the criteria beyond branches, MC/DC and lines counts the goal, if that one is on.
+  std::optional<options::Criterion> criterionOf(GoalId id) const;
   /// The copy that stands for all of them in reports.
   FunctionId firstCopyOf(FunctionId function) const { return goals[functions[function].goals[0]].function; }
   /// Whether a test that includes `unit`'s source sees what `file` declares.
@@ -112,6 +137,9 @@ constexpr bool isScalar(TypeKind kind) {
 
 /// Whether a qualified name lies in a namespace that, by custom, is no part of any interface.
 bool isImplementationDetail(std::string_view name);
+
+/// What follows the last "::".
+std::string bareNameOf(const std::string &name);
 
 /// Whether the subject declares it, as opposed to the plugin making it up.
 constexpr bool isSubjects(CallableKind kind) {

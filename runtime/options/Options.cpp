@@ -17,10 +17,9 @@ namespace {
 
 // Each list is in the order of its enumeration.
 using Names = std::span<const std::string_view>;
-constexpr std::array<std::string_view, 3> kAlgorithms = {"dynamosa", "ga", "random"};
+constexpr std::array<std::string_view, 4> kAlgorithms = {"dynamosa", "ga", "nsa", "random"};
 constexpr std::array<std::string_view, 6> kRankings = {"causal",   "untrained", "norm",
                                                        "pagerank", "slice",     "uniform"};
-constexpr std::array<std::string_view, 3> kCriteria = {"branch", "mcdc", "fault"};
 
 constexpr double kLeastSeconds = 0.001;
 constexpr double kMostSeconds = 1e9;
@@ -92,16 +91,14 @@ void addPaths(CLI::App &command, const std::string &name, std::vector<std::files
       ->check(CLI::Validator(CLI::ExistingPath).description(""));
 }
 
-void addCriteria(CLI::App &command, std::vector<Criterion> &criteria) {
+void addCriteria(CLI::App &command, Criteria &criteria) {
   const auto read = [&criteria](const std::vector<std::string> &words) {
-    criteria.clear();
-    for (const std::string &word : words) {
-      const auto criterion = named<Criterion>("--criteria", kCriteria, word);
-      if (std::ranges::find(criteria, criterion) == criteria.end())
-        criteria.push_back(criterion);
-    }
+    criteria = {};
+    for (const std::string &word : words)
+      criteria.add(named<Criterion>("--criteria", kCriterionNames, word));
   };
-  const std::string help = "What to cover, separated by commas: " + listed(kCriteria) + " (default: all)";
+  const std::string help =
+      "What to cover, separated by commas: " + listed(kCriterionNames) + " (default: branch, mcdc, fault)";
   command.add_option_function<std::vector<std::string>>("--criteria", read, help)
       ->type_name("LIST")
       ->delimiter(',')
@@ -133,6 +130,13 @@ std::string problemWithOutput(const std::string &word) {
 
 } // namespace
 
+Criteria Options::allCriteria() const {
+  Criteria all = criteria;
+  if (!machines.empty())
+    all.add(Criterion::State);
+  return all;
+}
+
 void addOutOption(CLI::App &command, std::filesystem::path &out) {
   command
       .add_option_function<std::string>(
@@ -162,13 +166,13 @@ void addCountOption(CLI::App &command, const std::string &name, unsigned &count,
 std::vector<std::string> choicesOf(const std::string &option) {
   const Names names = option == "--algorithm"  ? Names(kAlgorithms)
                       : option == "--ranking"  ? Names(kRankings)
-                      : option == "--criteria" ? Names(kCriteria)
+                      : option == "--criteria" ? Names(kCriterionNames)
                                                : Names();
   return {names.begin(), names.end()};
 }
 
 bool isMeasured(const std::string &criterion) {
-  return criterion == "line" || (criterion != "fault" && std::ranges::count(kCriteria, criterion) != 0);
+  return criterion != "fault" && std::ranges::count(kCriterionNames, criterion) != 0;
 }
 
 void addBudgetOptions(CLI::App &command, Options &options) {
@@ -190,6 +194,8 @@ void addOptions(CLI::App &command, Options &options) {
   command.add_flag("--api-only", options.apiOnly, "Never call internal functions directly");
   addPaths(command, "--exclude", options.excluded, "A file that is not under test, or a folder; repeatable");
   addCriteria(command, options.criteria);
+  addPaths(command, "--machine", options.machines,
+           "A DOT file with the state machine that a class should have; repeatable");
   addChoice(command, "--algorithm", options.algorithm, kAlgorithms, "How to search");
   addRankingOption(command, options.ranking);
   addPaths(command, "--seeds", options.seeds, "A sample input, or a folder of them; repeatable");
@@ -224,8 +230,11 @@ std::vector<std::string> toArguments(const Options &options) {
     words.emplace_back("--api-only");
   for (const std::filesystem::path &path : options.excluded)
     add("--exclude", path);
-  for (const Criterion criterion : options.criteria)
-    add("--criteria", nameOf(kCriteria, criterion));
+  for (std::size_t index = 0; index < kCriterionNames.size(); ++index)
+    if (options.criteria.has(static_cast<Criterion>(index)))
+      add("--criteria", std::string(kCriterionNames[index]));
+  for (const std::filesystem::path &path : options.machines)
+    add("--machine", path);
   add("--algorithm", nameOf(kAlgorithms, options.algorithm));
   add("--ranking", nameOf(options.ranking));
   for (const std::filesystem::path &path : options.seeds)

@@ -3,7 +3,6 @@
 
 #include "runtime/options/Choices.h"
 
-#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -27,7 +26,8 @@ struct Options {
   std::vector<std::filesystem::path> api;
   bool apiOnly = false;
   std::vector<std::filesystem::path> excluded;
-  std::vector<Criterion> criteria = {Criterion::Branch, Criterion::Mcdc, Criterion::Fault};
+  Criteria criteria = kUsualCriteria;
+  std::vector<std::filesystem::path> machines;
   Algorithm algorithm = Algorithm::DynaMosa;
   Ranking ranking = Ranking::Causal;
   std::vector<std::filesystem::path> seeds;
@@ -36,7 +36,8 @@ struct Options {
   bool fresh = false;
   bool noSandbox = false;
 
-  bool wants(Criterion criterion) const { return std::ranges::count(criteria, criterion) != 0; }
+  /// With `state` if a machine is given.
+  Criteria allCriteria() const;
 
   bool operator==(const Options &) const = default;
 };

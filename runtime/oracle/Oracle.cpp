@@ -38,7 +38,9 @@ Oracle::Oracle(const model::Program &program, const contracts::Contracts &contra
 std::optional<sequence::ObservedTest> Oracle::keep(const sequence::ObservedTest &earlier) {
   std::optional<sequence::ObservedTest> now = assertions_.replay(earlier);
   if (now)
-    std::erase_if(now->purpose, [&](GoalId goal) { return !std::ranges::binary_search(now->covered, goal); });
+    std::erase_if(now->purpose, [&](GoalId goal) {
+      return program_.goals[goal].isSlot || !std::ranges::binary_search(now->covered, goal);
+    });
   return now;
 }
 
@@ -55,9 +57,8 @@ std::string Oracle::explainFailure(const Test &test) {
 }
 
 std::vector<sequence::ObservedTest> Oracle::makeTests(std::span<const sequence::Witness> witnesses,
-                                                      std::span<const sequence::ObservedTest> kept,
-                                                      bool wantsMcdc) {
-  const std::vector<bool> wanted = findWantedGoals(program_, witnesses, coveredBy(program_, kept), wantsMcdc);
+                                                      std::span<const sequence::ObservedTest> kept) {
+  const std::vector<bool> wanted = findWantedGoals(program_, witnesses, coveredBy(program_, kept));
   const std::vector<Choice> choices = chooseWitnesses(program_, witnesses, wanted);
   std::vector<Draft> drafts;
   for (const Choice &choice : choices) {
@@ -174,8 +175,9 @@ void Oracle::dropRedundant(std::vector<Draft> &drafts, const std::vector<bool> &
 void Oracle::mergeShortTests(std::vector<Draft> &drafts) {
   std::size_t branches = 0;
   for (const Draft &draft : drafts)
-    branches += std::ranges::count(draft.purpose, model::OutcomeKind::Branch,
-                                   [&](GoalId goal) { return program_.goals[goal].kind; });
+    branches += std::ranges::count_if(draft.purpose, [&](GoalId goal) {
+      return program_.goals[goal].kind == model::OutcomeKind::Branch || program_.goals[goal].isSlot;
+    });
   const std::size_t enough = std::max(kSmallSuite, branches / kBranchesPerTest);
 
   std::size_t left = drafts.size();

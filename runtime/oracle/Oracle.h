@@ -23,7 +23,7 @@ public:
 
   /// The tests for what those that are `kept` leave.
   std::vector<sequence::ObservedTest> makeTests(std::span<const sequence::Witness> witnesses,
-                                                std::span<const sequence::ObservedTest> kept, bool wantsMcdc);
+                                                std::span<const sequence::ObservedTest> kept);
   /// Nothing if the finding does not fail again.
   std::optional<sequence::ObservedTest> makeReproducer(const contracts::Finding &finding);
 

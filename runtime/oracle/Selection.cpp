@@ -11,17 +11,45 @@ namespace allele::oracle {
 using model::GoalId;
 using model::indexOf;
 using model::OutcomeKind;
+using options::Criterion;
+
+namespace {
+
+/// These subsume branch coverage. A hunt for faults alone leaves the tests that it has come by.
+bool wantsBranches(options::Criteria criteria) {
+  return criteria == options::Criteria{Criterion::Fault} ||
+         std::ranges::any_of(
+             std::array{Criterion::Branch, Criterion::Mcdc, Criterion::Conditions, Criterion::Path},
+             [&](Criterion criterion) { return criteria.has(criterion); });
+}
+
+void wantLines(const model::Program &program, const std::vector<bool> &covered, std::vector<bool> &wanted) {
+  for (const model::LinkedLine &line : program.lines)
+    if (const auto best = std::ranges::max_element(
+            line.goals, {}, [&](GoalId goal) { return covered[indexOf(goal)] + wanted[indexOf(goal)]; });
+        best != line.goals.end() && covered[indexOf(*best)])
+      wanted[indexOf(*best)] = true;
+}
+
+} // namespace
 
 std::vector<bool> findWantedGoals(const model::Program &program, std::span<const sequence::Witness> witnesses,
-                                  const std::vector<bool> &has, bool wantsMcdc) {
+                                  const std::vector<bool> &has) {
+  const bool wantsMcdc = program.criteria.has(Criterion::Mcdc);
+  const bool wantsFlow = wantsBranches(program.criteria);
   std::vector<bool> covered = has;
   std::vector<bool> wanted = has;
   for (const sequence::Witness &witness : witnesses)
     for (const GoalId goal : witness.covered) {
       covered[indexOf(goal)] = true;
-      if (program.goals[goal].kind != OutcomeKind::Vector && program.goals[goal].kind != OutcomeKind::Flag)
+      const OutcomeKind kind = program.goals[goal].kind;
+      const bool isFlow =
+          kind == OutcomeKind::Entry || kind == OutcomeKind::Branch || kind == OutcomeKind::Block;
+      if (isFlow ? wantsFlow : program.criterionOf(goal).has_value())
         wanted[indexOf(goal)] = true;
     }
+  if (program.criteria.has(Criterion::Line))
+    wantLines(program, covered, wanted);
   for (const model::McdcCondition &condition : program.conditions) {
     // A pair that shares a vector with another condition's saves a test.
     const auto worth = [&](const std::pair<GoalId, GoalId> &pair) {
@@ -45,7 +73,9 @@ void renewPurposes(const model::Program &program, std::span<sequence::ObservedTe
   for (sequence::ObservedTest &test : tests)
     if (std::ranges::all_of(test.purpose, isEntry))
       for (const GoalId goal : test.covered)
-        if (program.goals[goal].kind == OutcomeKind::Branch && taken.insert(goal).second)
+        if ((program.goals[goal].kind == OutcomeKind::Branch ||
+             program.goals[goal].kind > OutcomeKind::Probe) &&
+            taken.insert(goal).second)
           test.purpose.push_back(goal);
 }
 

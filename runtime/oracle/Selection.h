@@ -8,13 +8,12 @@
 
 namespace allele::oracle {
 
-/// By GoalId: the goals that a suite must add to those that it `has`. Those are the branches, blocks and
-/// function entries that some witness covers and, with `wantsMcdc`, one pair of vectors for each condition
-/// that has one.
+/// By GoalId: the goals that a suite must add to those that it `has`. Those are what the program's criteria
+/// count and some witness covers; for MC/DC one pair of vectors for each condition, and for a line one goal.
 std::vector<bool> findWantedGoals(const model::Program &program, std::span<const sequence::Witness> witnesses,
-                                  const std::vector<bool> &has, bool wantsMcdc);
+                                  const std::vector<bool> &has);
 
-/// A test whose own conditions have been edited away is from now on about the branches that no other is
+/// A test whose own conditions have been edited away is from now on about the goals that no other is
 /// about.
 void renewPurposes(const model::Program &program, std::span<sequence::ObservedTest> tests);
 

@@ -139,6 +139,13 @@ void Breeder::vary(const Turn &turn, Objective *objective, std::uint64_t distanc
   }
 }
 
+sequence::Test *Breeder::propose(const Objective &objective, const sequence::Test *mate) {
+  child_ = parent_;
+  const bool isMade =
+      mate ? crossover_.merge(child_, *mate) : makeChild(rates_[1].draw(random_), &objective, false) != 0;
+  return isMade ? &child_ : nullptr;
+}
+
 /// Returns how many operators it applied: none if the first has nothing to offer.
 std::size_t Breeder::makeChild(Operator first, const Objective *objective, bool isAlone) {
   if ((isAlone && addsCalls(first)) ||

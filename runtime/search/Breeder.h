@@ -33,6 +33,9 @@ public:
 
   /// Mutation and crossover for the rest of the turn. `distance` is the parent's.
   void breed(const Turn &turn, Objective *objective, std::uint64_t distance);
+  /// One offspring, not yet run, that lasts until the next: a mutant, or the parent joined with `mate`. Null
+  /// if the attempt came to nothing.
+  sequence::Test *propose(const Objective &objective, const sequence::Test *mate);
   /// Operand copying, for each way in which the objective's comparisons can be met.
   void tryEveryPatch(const Turn &turn, const Objective &objective);
 

@@ -9,15 +9,16 @@ using model::indexOf;
 using model::isSet;
 using model::OutcomeKind;
 using model::SiteId;
+using options::Criterion;
 using sequence::Watch;
 
 Frontier::Frontier(const model::Program &program, const Archive &archive, const Population &population,
-                   sequence::Runner &runner, Criteria criteria)
-    : program_(program), archive_(archive), population_(population), runner_(runner), criteria_(criteria) {
+                   sequence::Runner &runner, options::Shard shard)
+    : program_(program), archive_(archive), population_(population), runner_(runner), shard_(shard) {
   for (const SiteId id : program.sites.ids()) {
     const model::LinkedSite &site = program.sites[id];
     bySite_.add({.site = id});
-    const bool isWatched = !site.goals.empty() || (site.check && criteria.faults);
+    const bool isWatched = !site.goals.empty() || (site.check && program.criteria.has(Criterion::Fault));
     toBeat_.add(isWatched && program.functions[site.function].isUnderTest ? UINT64_MAX : 0);
   }
   for (const GoalId id : program.goals.ids())
@@ -42,16 +43,17 @@ void Frontier::offer(const sequence::Test &test, const sequence::Execution &exec
   }
 }
 
-bool Frontier::isWanted(GoalId goal) const {
-  return !archive_.covers(goal) && !program_.goals[goal].counters.empty() &&
-         program_.functions[program_.goals[goal].function].isUnderTest &&
-         (program_.goals[goal].kind != OutcomeKind::Vector || isNeededVector_[indexOf(goal)]);
+bool Frontier::isWanted(GoalId id) const {
+  const model::Goal &goal = program_.goals[id];
+  return goal.kind < OutcomeKind::Probe && !archive_.covers(id) && !goal.counters.empty() &&
+         program_.functions[goal.function].isUnderTest &&
+         (goal.kind != OutcomeKind::Vector || goal.isCombination || isNeededVector_[indexOf(id)]);
 }
 
 void Frontier::refresh() {
   isNeededVector_.assign(program_.goals.size(), false);
   for (const model::McdcCondition &condition : program_.conditions)
-    if (criteria_.mcdc && !archive_.covers(condition))
+    if (program_.criteria.has(Criterion::Mcdc) && !archive_.covers(condition))
       for (const auto &[first, second] : condition.pairs)
         isNeededVector_[indexOf(first)] = isNeededVector_[indexOf(second)] = true;
 
@@ -111,6 +113,11 @@ void Frontier::watch(const Objective &objective) const {
   runner_.watch(objective.site, watch, objective.openCases);
 }
 
+void Frontier::watchAsBefore(SiteId site) const {
+  if (isSet(site))
+    watch(bySite_[site]);
+}
+
 void Frontier::focus(Objective *objective) {
   const Objective *before = std::exchange(focused_, objective);
   for (const Objective *changed : {before, static_cast<const Objective *>(objective)})
@@ -168,7 +175,7 @@ void Frontier::approach(Objective &objective) const {
 
 std::uint64_t Frontier::standingOf(const Objective &objective) const {
   constexpr std::uint64_t kAgainstOthers = 8;
-  const auto [index, count] = criteria_.shard;
+  const auto [index, count] = shard_;
   return objective.effort * (indexOf(objective.functionIn(program_)) % count == index ? 1 : kAgainstOthers);
 }
 

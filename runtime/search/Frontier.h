@@ -45,17 +45,11 @@ struct Objective {
   }
 };
 
-struct Criteria {
-  bool mcdc = true;
-  bool faults = true;
-  /// The goals of its own functions get most of the effort.
-  options::Shard shard;
-};
-
 class Frontier {
 public:
+  /// The goals of the shard's own functions get most of the effort.
   Frontier(const model::Program &program, const Archive &archive, const Population &population,
-           sequence::Runner &runner, Criteria criteria);
+           sequence::Runner &runner, options::Shard shard);
 
   /// The hot path: keeps the test for each objective that it comes closer to. `test` is what was run.
   void offer(const sequence::Test &test, const sequence::Execution &execution);
@@ -66,6 +60,8 @@ public:
   Objective *select(Random &random);
   /// Measures the objective's distance at every evaluation, until another is focused, or null.
   void focus(Objective *objective);
+  /// After someone else has watched the site, which may be unset.
+  void watchAsBefore(model::SiteId site) const;
   /// Whether the focused objective has no distance, and the run has come as near as its closest test.
   bool isBesideFocus(const sequence::Execution &execution) const;
   bool isOpen(const Objective &objective) const;
@@ -77,7 +73,7 @@ public:
   /// For the open branches that some test has a distance to.
   std::vector<sequence::NearMiss> nearMisses() const;
 
-  /// Whether every goal that the criteria count, and that has code, is covered.
+  /// Whether every goal that is its own to work on, and that has code, is covered.
   bool isSettled() const { return isSettled_; }
 
 private:
@@ -91,7 +87,7 @@ private:
   const Archive &archive_;
   const Population &population_;
   sequence::Runner &runner_;
-  Criteria criteria_;
+  options::Shard shard_;
 
   model::Table<model::SiteId, Objective> bySite_;
   model::Table<model::GoalId, Objective> byGoal_;

@@ -226,6 +226,14 @@ NodeId Generator::makeScalar(const Want &want) {
   node.bits = other && other->kind == NodeKind::Scalar
                   ? other->bits
                   : drawScalar(type, seeds_.constantsNear(callable_, random_), random_);
+  // Clamping alone would put nearly all the values of a narrow range at its ends.
+  if (const auto least = want.rules->atLeast, most = want.rules->atMost;
+      least && most && *least <= *most && type.kind == TypeKind::Integer) {
+    const sequence::Integer value = sequence::toInteger(type, node.bits);
+    if (value < *least || value > *most)
+      node.bits =
+          sequence::fromInteger(type, *least + random_.next() % (sequence::Integer{*most} - *least + 1));
+  }
   return test_->add(node);
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/search/Judge.h"
 
+#include "runtime/sequence/Binder.h"
 #include "runtime/sequence/Minimizer.h"
 
 #include <algorithm>
@@ -22,6 +23,10 @@ constexpr std::uint64_t kTrimmingCost = 2'000'000;
 constexpr std::uint32_t kReplays = 4;
 constexpr std::uint32_t kReplaysUnderChance = 12;
 
+std::size_t trialsFor(const Test &test, std::uint64_t cost) {
+  return std::max(test.steps.size(), std::min<std::size_t>(kTrimmingCost / (cost + 1), kTrimmingTrials));
+}
+
 /// How many of the branches that lead to the goal the run still has to take.
 std::uint32_t approachLevelOf(const model::Program &program, const Execution &execution, model::GoalId goal) {
   std::vector<std::pair<model::GoalId, std::uint32_t>> seen = {{goal, 0}};
@@ -38,10 +43,10 @@ std::uint32_t approachLevelOf(const model::Program &program, const Execution &ex
 } // namespace
 
 Judge::Judge(const model::Program &program, contracts::Contracts &contracts, sequence::Runner &runner,
-             Seeds &seeds, Criteria criteria)
+             Seeds &seeds, options::Shard shard)
     : program_(program), contracts_(contracts), runner_(runner), seeds_(seeds),
       cleanup_(program, contracts, runner), triage_(program, contracts, cleanup_, runner), archive_(program),
-      population_(program.goalOfCounter.size()), frontier_(program, archive_, population_, runner, criteria),
+      population_(program.goalOfCounter.size()), frontier_(program, archive_, population_, runner, shard),
       hasStranded_(program.callables.size()) {
   timesCutShort_.rows.resize(program.goalOfCounter.size());
 }
@@ -102,6 +107,8 @@ std::uint64_t Judge::weigh(const Test &test, const Execution &execution, model::
   frontier_.offer(test, execution);
   if (population_.isNovel(execution.counters, execution.cost)) [[unlikely]]
     discover(test, execution);
+  else if (execution.hasNews) [[unlikely]]
+    bindNews(contracts::withoutSkippedCalls(test, execution), execution.cost);
   return distance;
 }
 
@@ -154,6 +161,10 @@ void Judge::discover(const Test &found, const Execution &execution) {
   const std::vector<Feature> features = population_.novelFeatures(execution.counters, execution.cost);
   const auto isNew = [&](const Feature &feature) { return !population_.holderOf(feature.counter); };
   const bool reachesNewCounter = std::ranges::any_of(features, isNew);
+  const bool reachesNewCode = std::ranges::any_of(features, [&](const Feature &feature) {
+    const model::GoalId goal = program_.goalOfCounter[feature.counter];
+    return isNew(feature) && (!isSet(goal) || program_.goals[goal].kind < model::OutcomeKind::Probe);
+  });
   Test test =
       trim(contracts::withoutSkippedCalls(found, execution), features, reachesNewCounter, execution.cost);
 
@@ -168,7 +179,7 @@ void Judge::discover(const Test &found, const Execution &execution) {
   population_.add(test, traced.counters, traced.cost);
   discoveries_ += reachesNewCounter;
 
-  if (reachesNewCounter)
+  if (reachesNewCode)
     harvest(test);
   admit(test);
   for (const Feature &feature : features)
@@ -189,12 +200,36 @@ Test Judge::trim(const Test &test, std::span<const Feature> features, bool reach
                  return execution.counters[indexOf(feature.counter)] >= feature.count;
                });
       },
-      std::max(test.steps.size(), std::min<std::size_t>(kTrimmingCost / (cost + 1), kTrimmingTrials)));
+      trialsFor(test, cost));
   if (test.steps.size() > 1)
     minimizer.removeCalls();
   if (reachesNewCounter || test.bytePool.size() > 256)
     minimizer.shortenArrays(true);
   return minimizer.result();
+}
+
+/// The test is shortened first, since a slot then holds later tests to the very path that it was bound to.
+void Judge::bindNews(const Test &test, std::uint64_t cost) {
+  const auto hasNews = [&](Test &candidate) {
+    contracts_.enforce(candidate);
+    const Execution &execution = runner_.run(candidate);
+    return execution.verdict == Verdict::Passed && execution.hasNews;
+  };
+  sequence::Minimizer minimizer(program_, test, hasNews, trialsFor(test, cost));
+  minimizer.removeCalls();
+  minimizer.shortenArrays(true);
+  Test shortest = minimizer.result();
+  if (!hasNews(shortest))
+    return;
+  runner_.binder()->bind();
+  if (const Execution &execution = runner_.run(shortest); execution.verdict == Verdict::Passed)
+    discover(shortest, execution);
+}
+
+void Judge::takeIn(const Test &test) {
+  if (runner_.binder())
+    runner_.runAndBind(test);
+  admit(test);
 }
 
 void Judge::admit(const Test &test) {
@@ -205,11 +240,24 @@ void Judge::admit(const Test &test) {
   if (completion.verdict != Verdict::Passed || !archive_.wouldGain(witness) ||
       !keepStableGoals(witness, completion.effects.usedChance) || !archive_.wouldGain(witness))
     return;
-  news_.witnesses.push_back(witness);
-  if (archive_.add(std::move(witness)) != 0) {
+  Witness &told = news_.witnesses.emplace_back(witness);
+  Witness slots{witness.test, {}};
+  const auto isSlot = [&](model::GoalId goal) { return program_.goals[goal].isSlot; };
+  std::ranges::copy_if(told.covered, std::back_inserter(slots.covered), isSlot);
+  std::erase_if(told.covered, isSlot);
+  if (archive_.wouldGain(slots))
+    news_.slotHolders.push_back(told);
+  store(std::move(witness));
+}
+
+void Judge::store(Witness witness) {
+  const bool movesFrontier = std::ranges::any_of(witness.covered, [&](model::GoalId goal) {
+    return program_.goals[goal].kind < model::OutcomeKind::Probe && !archive_.covers(goal);
+  });
+  if (archive_.add(std::move(witness)) != 0)
     costAtLastGain_ = runner_.totalCost();
+  if (movesFrontier)
     frontier_.refresh();
-  }
 }
 
 bool Judge::keepStableGoals(Witness &witness, bool usesChance) {
@@ -266,10 +314,7 @@ void Judge::learnPaths(const Test &test, const Anatomy &anatomy) {
 }
 
 void Judge::immigrate(const Witness &witness) {
-  if (archive_.add(witness) != 0) {
-    costAtLastGain_ = runner_.totalCost();
-    frontier_.refresh();
-  }
+  store(witness);
   Test test = witness.test;
   attempt(test);
 }

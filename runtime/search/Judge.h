@@ -11,6 +11,8 @@ namespace allele::search {
 struct News {
   std::vector<Witness> witnesses;
   std::vector<contracts::Finding> findings;
+  /// Those of the witnesses that cover a slot best. None lists its slots, which mean nothing elsewhere.
+  std::vector<Witness> slotHolders;
 };
 
 class Judge {
@@ -18,13 +20,21 @@ public:
   static constexpr std::uint64_t kUnreached = UINT64_MAX;
 
   Judge(const model::Program &program, contracts::Contracts &contracts, sequence::Runner &runner,
-        Seeds &seeds, Criteria criteria);
+        Seeds &seeds, options::Shard shard);
 
   /// As Runner::limitCost, but a test that is cut short in new code is run again in full.
   void limitCost(std::uint64_t cost);
 
   /// Makes the test obey the contracts, and runs it. Returns its distance at `site`, which may be unset.
   std::uint64_t attempt(sequence::Test &test, model::SiteId site = model::kNo<model::SiteId>);
+  /// The same, and shows `look` the run before anything is done about it.
+  template <std::invocable<const sequence::Execution &> Look>
+  void attempt(sequence::Test &test, Look look) {
+    contracts_.enforce(test);
+    const sequence::Execution &execution = runner_.run(test);
+    look(execution);
+    weigh(test, execution, model::kNo<model::SiteId>);
+  }
   /// The same, and works out the approach level too. The objective may be null.
   Fitness measure(sequence::Test &test, const Objective *objective);
   /// The same as attempt, and keeps its comparisons and what it used.
@@ -39,8 +49,9 @@ public:
   /// such test.
   const std::vector<sequence::Test> &stranded();
 
-  /// Archives the test if it is worth it, or finds whose fault it is if it fails. It must be normalised.
-  void admit(const sequence::Test &test);
+  /// Archives a test from elsewhere if it is worth it, or finds whose fault it is if it fails. It must be
+  /// normalised.
+  void takeIn(const sequence::Test &test);
   /// Takes in what another worker found.
   void immigrate(const Witness &witness);
   /// Gives another chance to goals that have only been reached by tests that leak or flicker.
@@ -52,6 +63,7 @@ public:
   /// The runner's total cost when a goal was last covered or a fault found.
   std::uint64_t costAtLastGain() const { return costAtLastGain_; }
 
+  const Archive &archive() const { return archive_; }
   Population &population() { return population_; }
   Frontier &frontier() { return frontier_; }
   const Frontier &frontier() const { return frontier_; }
@@ -64,6 +76,9 @@ private:
   void discover(const sequence::Test &test, const sequence::Execution &execution);
   sequence::Test trim(const sequence::Test &test, std::span<const Feature> features, bool reachesNewCounter,
                       std::uint64_t cost);
+  void bindNews(const sequence::Test &test, std::uint64_t cost);
+  void admit(const sequence::Test &test);
+  void store(Witness witness);
   bool keepStableGoals(Witness &witness, bool usesChance);
   void harvest(const sequence::Test &test);
   void learnPaths(const sequence::Test &test, const Anatomy &anatomy);

@@ -27,9 +27,10 @@ Search::Search(const model::Program &program, contracts::Contracts &contracts, s
                const Settings &settings)
     : program_(program), contracts_(contracts), runner_(runner), algorithm_(settings.algorithm),
       hintedCalls_(settings.hints.sequences), random_(settings.seed), calls_(program),
-      seeds_(program, calls_), judge_(program, contracts, runner, seeds_, settings.criteria),
+      seeds_(program, calls_), judge_(program, contracts, runner, seeds_, settings.shard),
       mender_(program, judge_, random_), localSearch_(program, judge_, mender_, random_),
-      graph_(program.graph), ranking_(graph_, settings.ranking), turn_{.runner = runner} {
+      pursuer_(program, runner, judge_, random_), graph_(program.graph), ranking_(graph_, settings.ranking),
+      turn_{.runner = runner} {
   for (const std::string &sample : settings.samples)
     seeds_.addSample(sample);
   for (const std::string &token : settings.tokens)
@@ -47,6 +48,7 @@ void Search::equip(bool includesInternals) {
                    includesInternals);
   breeder_->levers().mark(graph_);
   textbook_.emplace(judge_, breeder_->mutator(), breeder_->crossover(), random_);
+  detectors_.emplace(program_, breeder_->mutator(), random_);
   follower_.emplace(program_, contracts_, breeder_->catalog(), seeds_, random_, hintedCalls_);
 }
 
@@ -70,16 +72,32 @@ void Search::step(std::uint64_t executionLimit) {
   else if (algorithm_ == Algorithm::Ga)
     for (breeder_->limitOffspring(0); turn_.mayGoOn();)
       textbook_->step();
+  else if (algorithm_ == Algorithm::Nsa)
+    drawDetectors();
   else if (algorithm_ == Algorithm::Random || judge_.population().empty() ||
            random_.oneIn(turn_.number < 256 ? 6 : 32))
     drawTests();
   else if (random_.oneIn(16) && !judge_.stranded().empty())
     rescue();
-  else if (Objective *objective = random_.oneIn(2) ? judge_.frontier().select(random_) : nullptr)
+  else if (!pursuer_.hasGoals() || !random_.oneIn(4) || !pursuer_.pursue(turn_, *breeder_))
+    evolve();
+  judge_.limitCost(UINT64_MAX);
+}
+
+void Search::evolve() {
+  if (Objective *objective = random_.oneIn(2) ? judge_.frontier().select(random_) : nullptr)
     pursue(*objective);
   else
     explore();
-  judge_.limitCost(UINT64_MAX);
+}
+
+void Search::drawDetectors() {
+  breeder_->limitOffspring(0);
+  for (std::uint64_t tries = 0; tries < 4 * Turn::kMostRuns && turn_.mayGoOn(); ++tries) {
+    child_ = detectors_->next();
+    if (!child_.steps.empty())
+      judge_.attempt(child_);
+  }
 }
 
 void Search::drawTests() {

@@ -4,6 +4,8 @@
 #include "runtime/search/Breeder.h"
 #include "runtime/search/Hints.h"
 #include "runtime/search/LocalSearch.h"
+#include "runtime/search/NegativeSelection.h"
+#include "runtime/search/Pursuer.h"
 #include "runtime/search/Textbook.h"
 
 #include <optional>
@@ -12,7 +14,7 @@ namespace allele::search {
 
 struct Settings {
   std::uint64_t seed = 1;
-  Criteria criteria;
+  options::Shard shard;
   options::Algorithm algorithm = options::Algorithm::DynaMosa;
   options::Ranking ranking = options::Ranking::Causal;
   /// What the user gave to start from.
@@ -32,6 +34,8 @@ public:
 
   /// Whether there is nothing that it could call.
   bool isIdle() const { return breeder_->catalog().actions().empty(); }
+  /// Whether every goal that is known, and that has code, is covered.
+  bool isSettled() { return judge_.frontier().isSettled() && pursuer_.isSettled(); }
   /// From now on, internal functions may be called too.
   void includeInternals() { equip(true); }
   bool includesInternals() const { return breeder_->catalog().includesInternals(); }
@@ -43,8 +47,10 @@ public:
 private:
   void equip(bool includesInternals);
   void drawTests();
+  void drawDetectors();
   void followHints();
   void rescue();
+  void evolve();
   void explore();
   void pursue(Objective &objective);
   void trimClosest(Objective &objective);
@@ -62,11 +68,13 @@ private:
   Judge judge_;
   Mender mender_;
   LocalSearch localSearch_;
+  Pursuer pursuer_;
   model::Graph graph_; // with the levers of the current breeder
   graph::Ranking ranking_;
   // These depend on which functions may be called.
   std::optional<Breeder> breeder_;
   std::optional<Textbook> textbook_;
+  std::optional<NegativeSelection> detectors_;
   std::optional<HintFollower> follower_;
 
   Turn turn_;

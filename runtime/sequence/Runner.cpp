@@ -1,8 +1,16 @@
 #include "runtime/sequence/Runner.h"
 
+#include "runtime/sequence/Binder.h"
+
 #include <algorithm>
 
 namespace allele::sequence {
+
+const Execution &Runner::runAndBind(const Test &test) {
+  for (;; binder()->bind())
+    if (const Execution &execution = run(test); execution.verdict != Verdict::Passed || !execution.hasNews)
+      return execution;
+}
 
 std::vector<model::GoalId> coveredGoals(const model::Program &program, const Execution &execution) {
   std::vector<model::GoalId> goals;

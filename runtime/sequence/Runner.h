@@ -77,6 +77,10 @@ struct Execution {
   std::span<const SiteDistance> distances;
   /// The calls that were made, in order. A call is skipped if an operand is null, released or moved from.
   std::vector<NodeId> calls;
+  /// It showed a goal that has no slot yet, and how far it came along the path that is aimed at. See
+  /// Binder.h.
+  bool hasNews = false;
+  std::uint32_t pathProgress = 0;
 
   // All but quick runs.
   std::vector<std::string> paths; // the relative ones that reached the kernel
@@ -106,6 +110,8 @@ enum class Depth : std::uint8_t {
 /// How closely to follow a site's distance in Quick runs.
 enum class Watch : std::uint8_t { Off, Briefly, Fully };
 
+class Binder;
+
 class Runner {
 public:
   virtual ~Runner() = default;
@@ -118,6 +124,11 @@ public:
 
   /// Quick runs and traces that would cost more than about this end as unruly. There is always some limit.
   virtual void limitCost(std::uint64_t cost) = 0;
+
+  /// Null unless some criterion needs one.
+  virtual Binder *binder() { return nullptr; }
+  /// Runs the test until it has no more news, and binds each.
+  const Execution &runAndBind(const Test &test);
 
   /// Of all runs so far.
   virtual std::uint64_t executions() const = 0;

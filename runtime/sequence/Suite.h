@@ -49,6 +49,20 @@ struct CallRecord {
   bool operator==(const CallRecord &) const = default;
 };
 
+/// How a reproducer shows that an object has left its intended machine.
+struct StateCheck {
+  struct Bits {
+    std::uint64_t bitOffset = 0;
+    std::uint32_t bitWidth = 0;
+    std::uint32_t value = 0;
+  };
+
+  NodeId object = model::kNo<NodeId>;
+  std::vector<Bits> state;
+  bool isForbidden = false; // or else required
+  std::string description;
+};
+
 /// A test ready to be written. Objects that calls return by value are destroyed in reverse order at its end.
 struct ObservedTest {
   /// Normalised. It ends with the calls that inspect the state, then those that release what it owns.
@@ -66,6 +80,7 @@ struct ObservedTest {
   /// Once a suite has had it: "Suite.Name", and its file there. It keeps both.
   std::string name;
   std::string file;
+  std::optional<StateCheck> check; // after a reproducer's last call
 };
 
 /// By GoalId.
@@ -110,12 +125,31 @@ struct Problem {
   ObservedTest reproducer;
 };
 
+/// The state machine of a class: what tests have shown of it, and what is intended.
+struct Machine {
+  struct Transition {
+    std::string from; // empty where the object is made
+    std::string call;
+    std::string to;
+    model::GoalId goal = model::kNo<model::GoalId>;
+    bool isExtra = false; // the intended machine lacks it
+  };
+
+  std::string name;
+  std::string file;
+  std::uint32_t line = 0;
+  bool isCutShort = false; // its slots have run out
+  std::vector<Transition> transitions;
+  std::vector<std::string> unusedValues; // the enumerators that none of its states has
+};
+
 struct Suite {
   std::vector<ObservedTest> tests;
   std::vector<Problem> faults;
   std::vector<Problem> misuses;
   std::vector<Change> changes;
   std::vector<NearMiss> nearMisses;
+  std::vector<Machine> machines;
   std::vector<RankedVariable> variables;
   /// For conditions with an open side: places in `variables`, each with its share.
   std::map<model::VertexId, std::vector<std::pair<std::uint32_t, float>>> causes;

@@ -2,6 +2,7 @@
 
 #include "runtime/model/CallGraph.h"
 #include "runtime/os/Files.h"
+#include "runtime/writer/Report.h"
 #include "runtime/writer/TestBody.h"
 
 #include <nlohmann/json.hpp>
@@ -14,18 +15,18 @@ namespace {
 using Json = nlohmann::ordered_json;
 using model::FunctionId;
 using model::GoalId;
-using model::isSet;
 using model::OutcomeKind;
 
 /// In the order of the enumeration.
-constexpr std::array kKinds = {"entry", "branch", "vector", "flag", "block"};
+constexpr std::array kKinds = {"entry", "branch", "vector", "flag",       "block",
+                               "probe", "pair",   "path",   "transition", "object"};
 
 class DetailsWriter {
 public:
   DetailsWriter(const Subject &subject, const sequence::Suite &suite)
       : subject_(subject), program_(subject.program), suite_(suite), calls_(program_) {
     for (const GoalId goal : program_.goals.ids())
-      if (program_.goals[goal].kind != OutcomeKind::Flag)
+      if (program_.goals[goal].kind != OutcomeKind::Flag && program_.goals[goal].kind != OutcomeKind::Probe)
         goals_.emplace(goal, goals_.size());
     for (const FunctionId id : program_.functions.ids())
       if (program_.functions[id].isUnderTest && program_.firstCopyOf(id) == id) {
@@ -145,6 +146,12 @@ private:
                  {"side", outcome.side},
                  {"parents", placesOf(goal.parents)},
                  {"tests", Json::array()}};
+    if (const std::optional<options::Criterion> criterion = program_.criterionOf(id))
+      json["criterion"] = nameOf(*criterion);
+    if (goal.kind == OutcomeKind::Pair)
+      json["definition"] = definitionOf(program_, id);
+    if (!goal.origins.empty())
+      json["origins"] = placesOf(goal.origins);
     if (const auto causes = suite_.causes.find(goal.vertex); causes != suite_.causes.end())
       json["causes"] = causes->second;
     return json;

@@ -1,10 +1,12 @@
 #include "runtime/writer/Preamble.h"
 
 #include "runtime/model/Spelling.h"
+#include "runtime/os/Files.h"
 #include "runtime/writer/Directives.h"
 #include "runtime/writer/SourceText.h"
 
 #include <algorithm>
+#include <array>
 
 namespace allele::writer {
 namespace {
@@ -87,6 +89,26 @@ void addPrerequisites(const model::Program &program, const std::string &header, 
   }
 }
 
+/// Some C headers end their extern "C" block before their last functions, or only include one that has such a
+/// block. One that brings in real C++ cannot be wrapped, and is trusted.
+bool needsCLinkage(const model::Program &program, const std::string &header) {
+  if (isPlainC(program, header))
+    return true;
+  const auto unit = std::ranges::find_if(program.units, [&](const model::Unit &other) {
+    return other.language == Language::C &&
+           std::ranges::count(other.headers, header, &model::Header::path) != 0;
+  });
+  if (unit == program.units.end() || !std::filesystem::exists(header))
+    return false;
+  const std::string text = os::readText(header);
+  return text.find(");", text.rfind("__cplusplus") + 1) != std::string::npos &&
+         std::ranges::none_of(unit->headers, [](const model::Header &other) {
+           const std::string code = std::filesystem::exists(other.path) ? os::readText(other.path) : "";
+           return std::ranges::any_of(std::array{"template <", "template<", "\nnamespace "},
+                                      [&](const char *sign) { return code.find(sign) != std::string::npos; });
+         });
+}
+
 /// In the order in which the subject includes them, in case one relies on another.
 std::string includeHeaders(const Subject &subject, const Requirements &needs, const Flags &flags) {
   std::set<std::string> pending = needs.headers;
@@ -100,7 +122,7 @@ std::string includeHeaders(const Subject &subject, const Requirements &needs, co
   std::string text;
   for (const std::string &header : ordered) {
     const std::string line = subject.paths.includeLine(header, flags);
-    const bool needsLinkage = needs.language == Language::Cxx && isPlainC(subject.program, header);
+    const bool needsLinkage = needs.language == Language::Cxx && needsCLinkage(subject.program, header);
     text += needsLinkage ? "extern \"C\" {\n" + line + "}\n" : line;
   }
   return text;

@@ -30,7 +30,9 @@ std::string heading(const Problem &fault, const std::string &target, Language la
   std::string text;
   for (const std::string &line : lines)
     text += commentLine(line, language);
-  return text;
+  return text + (fault.reproducer.check
+                     ? commentLine("It aborts since " + fault.reproducer.check->description, language)
+                     : "");
 }
 
 std::string sanitizerOptions(const Problem &fault, Language language) {

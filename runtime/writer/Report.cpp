@@ -110,11 +110,71 @@ Coverage measure(const model::Program &program, const sequence::Suite &suite) {
 }
 
 Json problemJson(const sequence::Problem &problem) {
-  return {
+  Json json = {
       {"kind", problem.kind}, {"file", problem.file}, {"line", problem.line}, {"function", problem.function}};
+  if (problem.reproducer.check)
+    json["description"] = problem.reproducer.check->description;
+  return json;
+}
+
+void addFurtherCriteria(const model::Program &program, const std::vector<bool> &covered, Json &criteria) {
+  using options::Criterion;
+  std::map<Criterion, Count> counts;
+  std::map<std::string, bool> definitions;
+  for (const GoalId goal : program.goals.ids()) {
+    if (const std::optional<Criterion> criterion = program.criterionOf(goal))
+      counts[*criterion].add(covered[model::indexOf(goal)]);
+    if (program.goals[goal].kind == model::OutcomeKind::Pair)
+      definitions[definitionOf(program, goal)] |= covered[model::indexOf(goal)];
+  }
+  for (const Criterion criterion :
+       {Criterion::Conditions, Criterion::Path, Criterion::DefUse, Criterion::State, Criterion::Object})
+    if (program.criteria.has(criterion))
+      criteria[std::string(nameOf(criterion))] = counts[criterion].json();
+  if (!program.criteria.has(Criterion::DefUse))
+    return;
+  Count reaching;
+  for (const auto &[definition, isCovered] : definitions)
+    reaching.add(isCovered);
+  criteria["defuse"]["all_defs"] = reaching.json();
+  criteria["defuse"]["all_uses"] = counts[Criterion::DefUse].json();
+}
+
+/// What no figure counts.
+void addLeftApart(const model::Program &program, Json &report) {
+  std::set<std::tuple<std::string, std::uint32_t, std::string>> constants;
+  for (const model::LinkedFunction &function : program.functions)
+    for (const model::Decision &decision : function.decisions)
+      for (const auto &[text, isConstant] : decision.conditions)
+        if (isConstant && function.isUnderTest)
+          constants.emplace(function.file, decision.line, text);
+  for (const auto &[file, line, text] : constants)
+    report["constant_conditions"].push_back({{"file", file}, {"line", line}, {"condition", text}});
+  for (const auto &[criterion, file, line, text] : program.oversized)
+    report["too_large"].push_back(
+        {{"criterion", nameOf(criterion)}, {"file", file}, {"line", line}, {"what", text}});
+}
+
+Json machineJson(const sequence::Machine &machine, const std::vector<bool> &covered) {
+  Json transitions = Json::array();
+  for (const auto &[from, call, to, goal, isExtra] : machine.transitions)
+    transitions.push_back({{"from", from},
+                           {"call", call},
+                           {"to", to},
+                           {"covered", covered[model::indexOf(goal)]},
+                           {"extra", isExtra}});
+  return {{"name", machine.name},       {"file", machine.file},
+          {"line", machine.line},       {"cut_short", machine.isCutShort},
+          {"transitions", transitions}, {"unused_values", machine.unusedValues}};
 }
 
 } // namespace
+
+std::string definitionOf(const model::Program &program, GoalId pair) {
+  const model::Goal &goal = program.goals[pair];
+  return (goal.isDerived ? "" : program.functions[goal.function].file + ' ') +
+         program.outcomeOf(pair).definition;
+}
 
 std::string writeReport(const Project &project, const model::Program &program, const sequence::Suite &suite) {
   const Coverage coverage = measure(program, suite);
@@ -127,9 +187,14 @@ std::string writeReport(const Project &project, const model::Program &program, c
                    {"mcdc", coverage.all.conditions.json()},
                    {"line", coverage.all.lines.json()}}},
                  {"functions", coverage.all.functionsJson()}};
-  for (const char *list :
-       {"files", "faults", "misuses", "changed", "skipped", "sources", "programs", "tests", "progress"})
+  for (const char *list : {"files", "faults", "misuses", "changed", "skipped", "sources", "programs", "tests",
+                           "progress", "constant_conditions", "too_large", "machines"})
     report[list] = Json::array();
+  const std::vector<bool> covered = coveredBy(program, suite.tests);
+  addFurtherCriteria(program, covered, report["criteria"]);
+  addLeftApart(program, report);
+  for (const sequence::Machine &machine : suite.machines)
+    report["machines"].push_back(machineJson(machine, covered));
 
   for (const auto &[path, figures] : coverage.files) {
     Json branches = figures.branches.json();

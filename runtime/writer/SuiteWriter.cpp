@@ -3,6 +3,7 @@
 #include "runtime/writer/BuildScript.h"
 #include "runtime/writer/Changes.h"
 #include "runtime/writer/Details.h"
+#include "runtime/writer/Machines.h"
 #include "runtime/writer/Problems.h"
 #include "runtime/writer/Readme.h"
 #include "runtime/writer/Report.h"
@@ -28,6 +29,7 @@ Draft draftSuite(const model::Program &program, sequence::Suite &suite, const Se
   addStubs(project, subject);
   addReproducers(project, subject, suite.faults);
   addMisuses(project, subject, suite.misuses);
+  project.files.merge(drawMachines(program, suite));
   project.files["CMakeLists.txt"] = writeBuildScript(project, subject, settings.linkFlags);
   project.files["README.md"] = writeReadme(project, program, suite);
   project.files["report.json"] = writeReport(project, program, suite);

@@ -207,6 +207,27 @@ private:
   std::vector<model::Argument> arguments_;
 };
 
+/// The fields may be private, so it reads their bytes.
+void writeCheck(Scope &scope, const sequence::StateCheck &check) {
+  const Value &object = scope.values[check.object];
+  const std::string bytes = "(const char *)" + (object.isObject() ? "&" + object.text : object.text);
+  std::vector<std::string> clauses;
+  for (const auto &[bitOffset, bitWidth, value] : check.state) {
+    if (bitOffset % 8 == 0 && bitWidth % 8 == 0) {
+      const std::string expected(reinterpret_cast<const char *>(&value), bitWidth / 8);
+      clauses.push_back("memcmp(" + bytes + " + " + std::to_string(bitOffset / 8) + ", " +
+                        Literals::string(expected) + ", " + std::to_string(expected.size()) + ") == 0");
+      continue;
+    }
+    for (std::uint64_t bit = bitOffset; bit < bitOffset + bitWidth; ++bit)
+      clauses.push_back("((" + bytes + ")[" + std::to_string(bit / 8) + "] >> " + std::to_string(bit % 8) +
+                        " & 1) == " + std::to_string(value >> (bit - bitOffset) & 1));
+  }
+  const std::string isInState = clauses.empty() ? "1" : join(clauses, " && ");
+  scope.includes.insert({"<stdlib.h>", "<string.h>"});
+  scope.add("if (" + (check.isForbidden ? isInState : "!(" + isInState + ")") + ") abort()");
+}
+
 bool exits(const sequence::ObservedTest &observed) {
   return !observed.calls.empty() && observed.calls.back().exitStatus.has_value();
 }
@@ -226,6 +247,8 @@ TestBody writeBody(const model::Program &program, const Vocabulary &vocabulary,
     else
       declareInput(scope, id);
   }
+  if (observed.check)
+    writeCheck(scope, *observed.check);
   if (style.isReproducer)
     return {scope.text(), scope.statementCount(), scope.includes};
   if (expectsOutput(observed) && !exits(observed))

@@ -116,6 +116,8 @@ std::vector<std::pair<std::string, bool>> conditionsOf(const model::Program &pro
   if (outcome.kind == OutcomeKind::Branch)
     return {{outcome.text, outcome.side}};
   std::vector<std::pair<std::string, bool>> conditions;
+  if (outcome.kind != OutcomeKind::Vector)
+    return conditions;
   for (const model::Decision &decision : program.functions[program.goals[goal].function].decisions) {
     const auto vector =
         std::ranges::find(decision.vectors, program.goals[goal].outcome, &model::Decision::Vector::outcome);
@@ -140,15 +142,18 @@ std::vector<GoalId> tellingGoals(const model::Program &program, std::vector<Goal
                ? conditionsOf(program, goal).size() < 2
                : !outcome.side && (isSwitchLabel(outcome.text) || outcome.text == "0");
   });
-  // A condition on a variable of one letter tells a reader least.
+  // A condition on a variable of one letter tells a reader little, and a path or a pair less still.
+  const auto rankOf = [&](GoalId goal) {
+    if (const OutcomeKind kind = program.outcomeOf(goal).kind;
+        kind == OutcomeKind::Path || kind == OutcomeKind::Pair)
+      return kind == OutcomeKind::Path ? 2 : 3;
+    const auto conditions = conditionsOf(program, goal);
+    return conditions.empty() || isTelling(conditions.back().first) ? 0 : 1;
+  };
   std::vector<GoalId> telling;
-  for (const bool wantsTelling : {true, false})
-    for (const GoalId goal : goals) {
-      const auto conditions = conditionsOf(program, goal);
-      if (wantsTelling == (conditions.empty() || isTelling(conditions.back().first)))
-        telling.push_back(goal);
-    }
-
+  for (const int rank : {0, 1, 2, 3})
+    std::ranges::copy_if(goals, std::back_inserter(telling),
+                         [&](GoalId goal) { return rankOf(goal) == rank; });
   return telling;
 }
 
@@ -160,8 +165,10 @@ void describe(const model::Program &program, GoalId goal, std::vector<std::strin
     line += " calls " + function.name;
   if (outcome.kind == OutcomeKind::Block)
     line += outcome.text.empty() ? " runs this line" : " catches the exception";
-  if (outcome.kind == OutcomeKind::Vector)
+  if (outcome.kind == OutcomeKind::Vector && program.criteria.has(options::Criterion::Mcdc))
     line += " MC/DC:";
+  if (outcome.kind > OutcomeKind::Probe)
+    line += " " + outcome.text;
   for (const auto &[text, side] : conditionsOf(program, goal)) {
     const bool isFirst = !line.ends_with("true") && !line.ends_with("false");
     std::string code(withoutParentheses(text));
@@ -238,6 +245,11 @@ Title claimTitle(const model::Program &program, const Vocabulary &vocabulary, co
     for (const auto &[text, side] : conditionsOf(program, goal) | std::views::reverse)
       names.push_back(
           stem + bounded(wordsOfCondition(vocabulary.withoutPrefix(text), side), kLongestName - stem.size()));
+    if (const model::Outcome &outcome = program.outcomeOf(goal); outcome.kind > OutcomeKind::Probe)
+      names.push_back(stem + bounded(wordsOf(outcome.kind == OutcomeKind::Pair
+                                                 ? "using " + outcome.text.substr(0, outcome.text.rfind('`'))
+                                                 : outcome.region),
+                                     kLongestName - stem.size()));
   }
   if (title.comment.empty() && !focus.file.empty())
     title.comment.push_back(placeName(focus.file, focus.line) + "  calls " + focus.name);

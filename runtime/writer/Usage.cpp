@@ -64,6 +64,8 @@ Usage::Usage(const model::Program &program, const Vocabulary &vocabulary,
         nodes_[observation.other].isObservedLater = true;
     }
   }
+  if (observed.check)
+    nodes_[observed.check->object].isObservedLater = true;
   for (const NodeId id : test_.nodes.ids())
     for (std::size_t index = 0; index < test_.operands(id).size(); ++index)
       if (const NodeId operand = test_.operands(id)[index]; isSet(operand))

@@ -1,6 +1,7 @@
 """One run of Allele, or of libFuzzer with an API harness, on one core."""
 
 import json
+import os
 import re
 import subprocess
 import time
@@ -60,12 +61,13 @@ def fuzz(fuzzer: Path, flags: list[str], seconds: int, seed: int, core: int, wor
 
 
 class Allele:
-    def __init__(self, subject: Subject, driver: Path, options: Sequence[str]) -> None:
+    def __init__(self, subject: Subject, driver: Path, options: Sequence[str], probes: str = "") -> None:
+        os.environ["ALLELE_CRITERIA"] = probes
         plugin = Path(run([driver, "config", "plugin"]).strip())
         libs = run([driver, "config", "libs"]).split()
         sources = [*filter(None, [subject.umbrella]), *subject.sources]
         flags = [*subject.flags, "-O2", f"-fpass-plugin={plugin}"]
-        objects = compile_all(sources, flags, fingerprint(plugin))
+        objects = compile_all(sources, flags, fingerprint(plugin, probes))
         self.subject, self.options = subject, options
         self.program = link(objects, libs, fingerprint(Path(libs[0])))
         self.identity = fingerprint(self.program.name, options)

@@ -137,6 +137,7 @@ function functionView(place) {
     sourceListing(owner.file, owner.line, owner.last_line),
     owner.arcs.length > 0 && [heading('Control flow'), flowGraph(owner)],
     near.length > 1 && [heading('Calls'), callGraph(near, (caller, callee) => caller === place || callee === place)],
+    owner.further.length > 0 && [heading('Goals beyond branches'), goalTable(owner.further)],
     owner.decisions.map(decision =>
       [heading('Decision at ', lineLink(owner.file, decision.line)), decisionTables(decision)]),
   ];

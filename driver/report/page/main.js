@@ -5,6 +5,8 @@ const TABS = [
   ['tests', 'Tests', testsView],
   ['faults', 'Faults', faultsView],
   ['mcdc', 'MC/DC', mcdcView],
+  ...furtherCriteria.length ? [['goals', 'Goals', goalsView]] : [],
+  ...report.machines.length ? [['machines', 'State machines', machinesView]] : [],
   ['calls', 'Call graph', callsView],
   ['variables', 'Variables', variablesView],
   ['skipped', 'Skipped', skippedView],

@@ -1,6 +1,9 @@
 // The views of the whole suite.
 
-const CRITERIA = {branch: 'Branches', mcdc: 'MC/DC', line: 'Lines'};
+const CRITERIA = {
+  branch: 'Branches', mcdc: 'MC/DC', line: 'Lines', conditions: 'Combinations', path: 'Basis paths',
+  defuse: 'Def-use pairs', state: 'Transitions', object: 'Receivers',
+};
 const MOST_FUNCTIONS_DRAWN = 150;
 
 const calledOf = ({total, called}) => ({total, covered: called});
@@ -53,10 +56,12 @@ function overview() {
     html('h1', {}, 'Coverage'),
     html('div', {class: 'cards'},
       Object.entries(report.criteria).map(([name, count]) => shareCard(CRITERIA[name] || name, count)),
+      report.criteria.defuse && shareCard('Definitions', report.criteria.defuse.all_defs),
       shareCard('API called', calledOf(report.functions)),
       countCard('Tests', report.tests, '#/tests'),
       countCard('Faults', report.faults, '#/faults')),
-    note(isVerified ? 'The suite was built with a plain compiler and run; branches, MC/DC and lines are as llvm-cov counts them. '
+    note(isVerified
+      ? 'The suite was built with a plain compiler and run; branches, MC/DC and lines are as llvm-cov counts them. '
       : 'These are the search\'s own figures: the suite has not been built and run. ',
     `The search ran ${counted(report.executions, 'test')} in ${report.search_seconds.toFixed(1)} s, `,
     `with seed ${report.seed}.`),
@@ -73,6 +78,7 @@ function faultsView() {
     report.faults.length === 0 && note('None was found.'),
     report.faults.map(fault => [
       heading(`${fault.kind} in ${fault.function}, `, placeLink(fault)),
+      fault.description && html('p', {}, fault.description),
       note(fault.source),
       suite[fault.source] !== null && listing(suite[fault.source]),
     ]),
@@ -150,6 +156,10 @@ function skippedView() {
     html('h1', {}, 'Skipped'),
     section('Functions that tests cannot call', ['Function', 'Place', 'Reason'],
       report.skipped.map(skipped => [code(skipped.name), placeLink(skipped), skipped.reason])),
+    section('Constant conditions, which no figure counts', ['Condition', 'Place'],
+      report.constant_conditions.map(constant => [code(constant.condition), placeLink(constant)])),
+    section('Too large for a criterion', ['Criterion', 'Place', 'What'],
+      report.too_large.map(large => [large.criterion, placeLink(large), large.what])),
     section('Sources that were left out', ['File', 'Reason'],
       (report.left_out || []).map(source => [source.path, source.reason])),
     section('Results that did not hold under a plain compiler', ['Result', 'Reason'],

@@ -7,7 +7,7 @@ const isVerified = 'predicted' in report.criteria.branch;
 const fileAt = new Map(details.files.map((file, place) => [file.path, place]));
 details.files.forEach(file => Object.assign(file, {functions: [], branches: new Map()}));
 functions.forEach((owner, place) => {
-  Object.assign(owner, {place, callers: [], branches: []});
+  Object.assign(owner, {place, callers: [], branches: [], further: []});
   details.files[owner.file].functions.push(owner);
 });
 functions.forEach(caller => caller.calls.forEach(callee => functions[callee].callers.push(caller.place)));
@@ -17,6 +17,7 @@ for (const goal of goals.filter(goal => goal.kind === 'branch')) {
   owner.branches.push(goal);
   byLine.set(goal.line, [...byLine.get(goal.line) || [], goal]);
 }
+goals.filter(goal => goal.criterion).forEach(goal => functions[goal.function].further.push(goal));
 
 const countOf = things => ({total: things.length, covered: things.filter(thing => thing.hits > 0).length});
 const stateOf = ({covered, total}) => (covered === 0 ? 'open' : covered < total ? 'partial' : 'covered');

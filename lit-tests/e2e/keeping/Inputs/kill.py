@@ -15,7 +15,8 @@ command = [generator, "--jobs", "1", "--ranking", "pagerank", "--out", suite]
 
 
 def saved():
-    return {json.dumps(test["nodes"]) for test in json.loads(corpus.read_text())["tests"]} if corpus.exists() else set()
+    tests = json.loads(corpus.read_text())["tests"] if corpus.exists() else []
+    return {json.dumps(test["nodes"]) for test in tests}
 
 
 def covered():
@@ -46,7 +47,8 @@ search.wait()
 
 # With no room to write, the run fails and the corpus stays.
 before = corpus.read_bytes()
-full = subprocess.run([*command, "--executions", "2000", "--criteria", "branch"], capture_output=True, text=True,
+full = subprocess.run([*command, "--executions", "2000", "--criteria", "branch"],
+                      capture_output=True, text=True,
                       preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024)))
 assert full.returncode == 2 and "cannot write" in full.stderr, full
 assert corpus.read_bytes() == before

@@ -14,7 +14,8 @@ page, profile, *routes = sys.argv[1:]
 browser = subprocess.Popen(
     ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1', "sh", "--headless", "--disable-gpu",
      "--remote-debugging-pipe", "--no-first-run", "--disable-background-networking", "--disable-quic",
-     "--disable-component-update", "--disable-sync", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND",
+     "--disable-component-update", "--disable-sync", "--no-proxy-server",
+     "--host-resolver-rules=MAP * ~NOTFOUND",
      f"--user-data-dir={profile}", *(["--no-sandbox"] if os.geteuid() == 0 else [])],
     stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 session = {}
@@ -29,7 +30,8 @@ def receive(is_awaited):
 
 
 def send(method, **parameters):
-    browser.stdin.write(json.dumps({"id": 1, "method": method, "params": parameters, **session}).encode() + b"\0")
+    message = {"id": 1, "method": method, "params": parameters, **session}
+    browser.stdin.write(json.dumps(message).encode() + b"\0")
     browser.stdin.flush()
 
 
@@ -61,7 +63,8 @@ try:
     links = set()
     for route in routes:
         print(f"== #/{route}\n" + " ".join(visit(f"#/{route}").split()))
-        links.update(evaluate("[...document.querySelectorAll('main a[href]')].map(a => a.getAttribute('href'))"))
+        links.update(evaluate(
+            "[...document.querySelectorAll('main a[href]')].map(a => a.getAttribute('href'))"))
     for address in sorted(links):
         visit("#/")
         assert not visit(address).startswith("Coverage"), address

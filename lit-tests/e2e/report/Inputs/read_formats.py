@@ -14,7 +14,8 @@ for file in coverage.iter("class"):
           "{branches-covered}/{branches-valid} complexity {complexity}".format(**coverage.attrib))
     for line in file.iter("line"):
         if not line.get("condition-coverage", "100%").startswith("100%"):
-            print("line", line.get("number"), "hits", min(int(line.get("hits")), 1), line.get("condition-coverage"))
+            print("line", line.get("number"), "hits", min(int(line.get("hits")), 1),
+                  line.get("condition-coverage"))
 
 sarif = json.loads((folder / "faults.sarif").read_text())
 (run,) = sarif["runs"]

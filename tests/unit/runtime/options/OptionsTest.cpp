@@ -56,8 +56,8 @@ TEST(Options, ReadNumbersAsDecimal) {
 }
 
 TEST(Options, CountACriterionOnce) {
-  EXPECT_THAT(accepted({"--criteria", "mcdc,fault,mcdc"}).criteria,
-              ElementsAre(Criterion::Mcdc, Criterion::Fault));
+  EXPECT_TRUE(
+      (accepted({"--criteria", "mcdc,fault,mcdc"}).criteria == Criteria{Criterion::Mcdc, Criterion::Fault}));
 }
 
 TEST(Options, KeepLinkFlagsWhole) {
@@ -70,7 +70,7 @@ TEST(Options, NameTheCauseOfARefusal) {
   EXPECT_THAT(refusal({"--jobs", "0"}), HasSubstr("--jobs: '0' is not a whole number from 1 to 1024"));
   EXPECT_THAT(refusal({"--time", "nan"}), HasSubstr("--time: 'nan' is not a number"));
   EXPECT_THAT(refusal({"--time", "5s"}), HasSubstr("--time: '5s' is not a number"));
-  EXPECT_THAT(refusal({"--algorithm", "luck"}), HasSubstr("'luck' is not one of dynamosa, ga, random"));
+  EXPECT_THAT(refusal({"--algorithm", "luck"}), HasSubstr("'luck' is not one of dynamosa, ga, nsa, random"));
   EXPECT_THAT(refusal({"--api", "no-such.h"}), HasSubstr("no-such.h"));
   EXPECT_THAT(refusal({"--out", "/proc/self/exe"}), HasSubstr("is not a folder"));
   for (const char *shard : {"0/2", "3/2", "1/", "/2", "1", "1/2x"})

@@ -25,7 +25,7 @@ protected:
 
   std::vector<Choice> choose() const {
     return chooseWitnesses(sketch.program, witnesses,
-                           findWantedGoals(sketch.program, witnesses, std::vector<bool>(kGoals), true));
+                           findWantedGoals(sketch.program, witnesses, std::vector<bool>(kGoals)));
   }
 
   static constexpr std::size_t kGoals = 30;

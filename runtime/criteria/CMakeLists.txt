@@ -1,0 +1,1 @@
+allele_library(criteria allele_exec)

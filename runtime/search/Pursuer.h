@@ -1,0 +1,49 @@
+// Works on the goals that lie beyond branches: paths, def-use pairs, transitions and receivers. Each has
+// waypoints, which are branches that a test must take. Its distance is how many of those a test misses, and
+// then the branch distance to the first.
+#pragma once
+
+#include "runtime/search/Breeder.h"
+
+#include <unordered_map>
+
+namespace allele::search {
+
+class Pursuer {
+public:
+  Pursuer(const model::Program &program, sequence::Runner &runner, Judge &judge, Random &random);
+
+  bool hasGoals() const { return !open_.empty(); }
+  /// Whether all are covered.
+  bool isSettled();
+  /// Spends the turn on one of the goals that have had the least effort. False if none of those is in reach.
+  bool pursue(const Turn &turn, Breeder &breeder);
+
+private:
+  struct Route {
+    std::vector<model::GoalId> waypoints;
+    bool isPath = false; // then one call must take them all, in order
+  };
+  struct Standing {
+    Fitness fitness;
+    model::GoalId next = model::kNo<model::GoalId>; // the first waypoint that it misses, or else the last
+  };
+
+  model::GoalId select();
+  const sequence::Test *plan(model::GoalId goal);
+  const sequence::Test *holderOf(model::GoalId goal) const;
+  model::GoalId pickReached(const std::vector<model::GoalId> &goals);
+  Standing measure(sequence::Test &test);
+  void climb(const Turn &turn, Breeder &breeder, model::GoalId goal, sequence::Test closest);
+  Objective objectiveOf(model::GoalId waypoint) const;
+
+  const model::Program &program_;
+  sequence::Runner &runner_;
+  Judge &judge_;
+  Random &random_;
+  std::vector<model::GoalId> open_;
+  std::unordered_map<model::GoalId, std::uint32_t> turns_;
+  Route route_;
+};
+
+} // namespace allele::search
