@@ -2,6 +2,7 @@
 
 #include "runtime/app/Causes.h"
 #include "runtime/app/Symbolizer.h"
+#include "runtime/oracle/Slots.h"
 #include "runtime/sequence/Editing.h"
 
 #include <algorithm>
@@ -57,6 +58,11 @@ sequence::Suite finishSuite(model::Program &program, const Replayer &replayer, c
   });
   Finished finished = replayer.finish(keeper.named(), found.all);
   applyBindings(program, finished.bindings);
+  oracle::refillPurposes(program, finished.tests);
+  for (const sequence::Machine &machine : finished.machines)
+    if (machine.isCutShort)
+      program.oversized.push_back({options::Criterion::State, machine.file, machine.line,
+                                   machine.name + " has more transitions than are counted"});
   sequence::Suite suite{.tests = std::move(finished.tests),
                         .nearMisses = std::move(finished.nearMisses),
                         .machines = std::move(finished.machines),

@@ -54,6 +54,8 @@ std::string describe(const model::Outcome &outcome) {
   case model::OutcomeKind::Flag:
   case model::OutcomeKind::Block:
     return ": block " + outcome.text;
+  case model::OutcomeKind::Path:
+    return ": a path";
   default:
     return ": " + outcome.text;
   }

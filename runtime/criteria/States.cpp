@@ -154,6 +154,11 @@ void States::beforeCall(NodeId call) {
     }
 }
 
+/// A struct that is still all zeros may have been prepared or not, so that is never held against a drawing.
+bool States::mayStartBlank(const Machine &machine) {
+  return !machine.isIntended || machine.transitions.contains({Event{}, State{}});
+}
+
 void States::afterCall(NodeId call) {
   const sequence::Test &test = evaluator_->test();
   const CallableId callable = test[call].callable;
@@ -169,7 +174,7 @@ void States::afterCall(NodeId call) {
     // What is assigned or set takes a state that no call of the machine's has led to.
     if (after && (!isSubjects || !isSet(called.function) || called.name.ends_with("operator=")))
       objects_[id].isInvented = before && before != after;
-    else if (after && called.isUnderTest && (before || !machine->isIntended || *after != State{}))
+    else if (after && called.isUnderTest && (before || *after != State{} || mayStartBlank(*machine)))
       note(*machine, {{names_[callable], before}, *after}, callable);
   }
   // What comes of another object, as a copy does, may be in any state.
@@ -215,7 +220,9 @@ sequence::Binding States::bindingOf(const Machine &machine, const Transition &tr
   const model::FunctionId function = isSet(own) ? own : program_.goals[goal].function;
   return {.slot = goal,
           .function = function,
-          .line = program_.functions[function].line,
+          .line = from.empty() && !isSet(own) && machine.owner->file == program_.functions[function].file
+                      ? machine.owner->line
+                      : program_.functions[function].line,
           .text = from.empty() ? "a new " + machine.owner->name + " is " + to
                                : call + " takes " + machine.owner->name + " from " + from + " to " + to,
           .title = (from.empty() ? "" : "from " + from) + " to " + to};
@@ -261,7 +268,11 @@ std::vector<sequence::Deviation> States::findDeviations(const std::vector<bool> 
       if (isExtra ? !isCovered(known.counter) : !known.isIntended || isCovered(known.counter))
         continue;
       // Where no test even comes to the state, the fault lies earlier.
-      const model::CounterId shown = isExtra ? known.counter : machine.attempts.at(transition.first);
+      model::CounterId shown = isExtra ? known.counter : machine.attempts.at(transition.first);
+      // A call that goes elsewhere has passed its guards, and so shows more than one that does nothing.
+      for (const auto &[other, rival] : machine.transitions)
+        if (!isExtra && other.first == transition.first && !rival.isIntended && isCovered(rival.counter))
+          shown = rival.counter;
       const std::string text = bindingOf(machine, transition, known).text;
       if (isCovered(shown))
         deviations.push_back(

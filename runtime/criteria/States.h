@@ -69,6 +69,7 @@ private:
   void addIntention(Machine &machine, const Transition &transition, model::CallableId callable);
   Machine *machineOf(sequence::NodeId id);
   std::optional<State> read(const Machine &machine, sequence::NodeId id) const;
+  static bool mayStartBlank(const Machine &machine);
   void note(Machine &machine, Transition transition, model::CallableId callable);
   sequence::Machine::Transition spell(const Machine &machine, const Transition &transition,
                                       const Known &known) const;

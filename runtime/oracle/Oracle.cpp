@@ -39,7 +39,7 @@ std::optional<sequence::ObservedTest> Oracle::keep(const sequence::ObservedTest 
   std::optional<sequence::ObservedTest> now = assertions_.replay(earlier);
   if (now)
     std::erase_if(now->purpose, [&](GoalId goal) {
-      return program_.goals[goal].isSlot || !std::ranges::binary_search(now->covered, goal);
+      return !program_.goals[goal].isSlot && !std::ranges::binary_search(now->covered, goal);
     });
   return now;
 }

@@ -73,9 +73,7 @@ void renewPurposes(const model::Program &program, std::span<sequence::ObservedTe
   for (sequence::ObservedTest &test : tests)
     if (std::ranges::all_of(test.purpose, isEntry))
       for (const GoalId goal : test.covered)
-        if ((program.goals[goal].kind == OutcomeKind::Branch ||
-             program.goals[goal].kind > OutcomeKind::Probe) &&
-            taken.insert(goal).second)
+        if (program.goals[goal].kind == OutcomeKind::Branch && taken.insert(goal).second)
           test.purpose.push_back(goal);
 }
 

@@ -13,7 +13,7 @@ namespace allele::oracle {
 std::vector<bool> findWantedGoals(const model::Program &program, std::span<const sequence::Witness> witnesses,
                                   const std::vector<bool> &has);
 
-/// A test whose own conditions have been edited away is from now on about the goals that no other is
+/// A test whose own conditions have been edited away is from now on about the branches that no other is
 /// about.
 void renewPurposes(const model::Program &program, std::span<sequence::ObservedTest> tests);
 

@@ -4,6 +4,7 @@
 #include "runtime/sequence/Minimizer.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace allele::oracle {
@@ -54,6 +55,35 @@ void bindSlots(const model::Program &program, sequence::Runner &runner,
     std::ranges::copy_if(coveredGoals(program, runner.runAndBind(test)), std::back_inserter(covered),
                          [&](GoalId goal) { return program.goals[goal].isSlot; });
     std::ranges::sort(covered);
+  }
+}
+
+void refillPurposes(const model::Program &program, std::span<sequence::ObservedTest> tests) {
+  std::multimap<std::size_t, sequence::ObservedTest *> byCost;
+  for (sequence::ObservedTest &test : tests)
+    if (!test.name.empty())
+      byCost.emplace(readingCost(program, test.test), &test);
+  const auto isPath = [&](GoalId goal) { return program.goals[goal].kind == model::OutcomeKind::Path; };
+  std::set<GoalId> taken;
+  for (sequence::ObservedTest *test : byCost | std::views::values) {
+    const NodeId call = model::isSet(test->focus) ? test->focus : test->test.steps.back();
+    const model::FunctionId focus = program.callables[test->test[call].callable].function;
+    for (GoalId &wanted : test->purpose) {
+      if (!program.goals[wanted].isSlot)
+        continue;
+      const auto fits = [&](GoalId goal) {
+        return program.goals[goal].isSlot && isPath(goal) == isPath(wanted) &&
+               (!isPath(goal) || program.goals[goal].function == program.goals[wanted].function);
+      };
+      auto slots = test->covered | std::views::filter(fits);
+      const auto best = std::ranges::max_element(slots, {}, [&](GoalId goal) {
+        return std::tuple(!taken.contains(goal), program.goals[goal].function == focus,
+                          program.outcomeOf(goal).line);
+      });
+      wanted = best == slots.end() ? model::kNo<GoalId> : *best;
+      taken.insert(wanted);
+    }
+    std::erase(test->purpose, model::kNo<GoalId>);
   }
 }
 

@@ -16,6 +16,11 @@ namespace allele::oracle {
 void bindSlots(const model::Program &program, sequence::Runner &runner,
                std::span<sequence::Witness> witnesses, const std::function<void(std::size_t)> &onStart);
 
+/// A test of an earlier suite knows only how many paths and transitions it was about. Gives it those of
+/// today's slots that it most likely meant, so that its comment and its place stay. The program must have its
+/// bindings.
+void refillPurposes(const model::Program &program, std::span<sequence::ObservedTest> tests);
+
 /// A fault for each, with the shortest sequence that shows it.
 std::vector<sequence::Problem> findDeviations(const model::Program &program,
                                               const contracts::Contracts &contracts, sequence::Runner &runner,

@@ -215,8 +215,9 @@ void writeCheck(Scope &scope, const sequence::StateCheck &check) {
   for (const auto &[bitOffset, bitWidth, value] : check.state) {
     if (bitOffset % 8 == 0 && bitWidth % 8 == 0) {
       const std::string expected(reinterpret_cast<const char *>(&value), bitWidth / 8);
-      clauses.push_back("memcmp(" + bytes + " + " + std::to_string(bitOffset / 8) + ", " +
-                        Literals::string(expected) + ", " + std::to_string(expected.size()) + ") == 0");
+      clauses.push_back("memcmp(" + bytes + (bitOffset == 0 ? "" : " + " + std::to_string(bitOffset / 8)) +
+                        ", " + Literals::string(expected) + ", " + std::to_string(expected.size()) +
+                        ") == 0");
       continue;
     }
     for (std::uint64_t bit = bitOffset; bit < bitOffset + bitWidth; ++bit)

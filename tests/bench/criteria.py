@@ -37,7 +37,7 @@ def main() -> None:
             contender = Allele(library, options.allele, ["--criteria", f"{USUAL},{criterion}"], criterion)
             rate, share = measure(contender, criterion, options.time)
             usual = usual or rate
-            print(f"| {library.name} | `{criterion}` | {rate:,.0f} | {rate / usual:.2f} | {share} |", flush=True)
+            print(f"| {library.name} | `{criterion}` | {rate:,.0f} | {rate / usual:.2f} | {share} |")
 
 
 if __name__ == "__main__":

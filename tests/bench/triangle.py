@@ -23,8 +23,9 @@ RANGES = {
 def search(program: Path, algorithm: str, seed: int, budget: int) -> tuple[bool, float, float]:
     """Whether it takes the equilateral path, and its runs and seconds until it has taken all four."""
     suite = program.parent / "suite"
-    run([program, "--jobs", "1", "--fresh", "--criteria", "path", "--algorithm", algorithm, "--seed", str(seed),
-         "--executions", str(budget), "--rules", program.parent / "rules.txt", "--out", suite])
+    run([program, "--jobs", "1", "--fresh", "--criteria", "path", "--algorithm", algorithm,
+         "--seed", str(seed), "--executions", str(budget), "--rules", program.parent / "rules.txt",
+         "--out", suite])
     report = json.loads((suite / "report.json").read_text())
     is_equilateral = any("EQUILATERAL" in path.read_text() for path in (suite / "api").iterdir())
     if report["criteria"]["path"]["covered"] < 4:
@@ -51,8 +52,8 @@ def main() -> None:
             for algorithm in ["random", "ga", "nsa", "dynamosa"]:
                 hits = sum(search(program, algorithm, seed, PUBLISHED_BUDGET)[0] for seed in seeds)
                 _, runs, seconds = zip(*(search(program, algorithm, seed, LONG_BUDGET) for seed in seeds))
-                print(f"| {sides} | `{algorithm}` | {hits} of {len(seeds)} | {statistics.median(runs):,.0f} | "
-                      f"{1000 * statistics.median(seconds):.1f} |", flush=True)
+                print(f"| {sides} | `{algorithm}` | {hits} of {len(seeds)} | "
+                      f"{statistics.median(runs):,.0f} | {1000 * statistics.median(seconds):.1f} |")
 
 
 if __name__ == "__main__":

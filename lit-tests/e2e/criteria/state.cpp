@@ -44,6 +44,10 @@ private:
 // REPLAY: push {{.*}} open shut .
 // REPLAY: unlock {{.*}} locked .
 
+// A second run leaves the tests as they are.
+// RUN: cp allele-tests/api/state_test.cpp first.cpp && ./gen %resuming --executions 2000 --criteria state
+// RUN: diff first.cpp allele-tests/api/state_test.cpp
+
 // The code conforms to the machine that was drawn of it.
 // RUN: cp allele-tests/machines/Door.dot door.dot
 // RUN: ./gen %quick --executions 60000 --criteria state --machine door.dot | grep 'faults 0'

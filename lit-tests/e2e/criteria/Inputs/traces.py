@@ -1,4 +1,4 @@
-"""Reads what trace.h printed. For each function: the rank of its calls' counts of marks, and the distinct calls."""
+"""For each function that trace.h has seen: the rank of its calls' counts of marks, and the distinct calls."""
 
 import sys
 from fractions import Fraction
@@ -10,8 +10,9 @@ def rank_of(rows):
         return 0
     first, *rest = rows
     pivot = next(index for index, entry in enumerate(first) if entry)
-    return 1 + rank_of([[theirs - ours * Fraction(row[pivot], first[pivot]) for ours, theirs in zip(first, row)]
-                        for row in rest])
+    shares = [Fraction(row[pivot], first[pivot]) for row in rest]
+    return 1 + rank_of([[theirs - ours * share for ours, theirs in zip(first, row)]
+                        for row, share in zip(rest, shares)])
 
 
 calls = {}
@@ -21,4 +22,5 @@ for line in sys.stdin:
         calls.setdefault(function, set()).add(marks)
 for function, seen in sorted(calls.items()):
     letters = set("".join(seen))
-    print(function, "rank", rank_of([[1, *map(marks.count, letters)] for marks in seen]), "saw", *sorted(seen), ".")
+    rank = rank_of([[1, *map(marks.count, letters)] for marks in seen])
+    print(function, "rank", rank, "saw", *sorted(seen), ".")
