@@ -10,8 +10,6 @@ namespace {
 using model::CounterId;
 
 constexpr std::size_t kMostPairsOfAVariable = 20'000;
-constexpr unsigned kStoreBits = 16;
-constexpr std::size_t kMostProbes = 16;
 
 } // namespace
 
@@ -81,37 +79,6 @@ CounterId Pairs::addPair(Access definition, Access use) {
                       .line = used.line,
                       .text = model::describePair(name, file, set.line, store.column, used.line, load.column),
                       .definition = writer.file + ' ' + set.region});
-}
-
-/// The address's own entry, or else a free one. Null if its neighbourhood is full.
-Pairs::Store *Pairs::find(std::uint64_t address) {
-  // Neighbours in memory stay neighbours here, and so share cache lines.
-  const std::size_t home = (address >> 2) + (address >> (kStoreBits + 2)) * 0x9e37;
-  for (std::size_t probe = 0; probe < kMostProbes; ++probe)
-    if (Store &store = stores_[(home + probe) % (1 << kStoreBits)];
-        store.run != run_ || store.address == address)
-      return &store;
-  return nullptr;
-}
-
-void Pairs::define(std::size_t counter, std::uint64_t address, std::uint64_t value) {
-  if (Store *store = find(address))
-    *store = {address, value, run_, places_[counter].place};
-}
-
-void Pairs::use(std::size_t counter, std::uint64_t address, std::uint64_t value) {
-  auto &[use, lastDefinition, run] = places_[counter];
-  const Store *store = find(address);
-  if (!store || (store->definition.offset == lastDefinition && run == static_cast<std::uint32_t>(run_)))
-    return;
-  // Another value shows that something unseen has written there since: memcpy, a pointer, or the test itself.
-  if (store->run != run_ || store->value != value || store->definition.variable != use.variable ||
-      use.variable == kNone)
-    return;
-  lastDefinition = store->definition.offset;
-  run = run_;
-  if (const CounterId pair = pairs_[lastDefinition + use.offset]; model::isSet(pair))
-    ledger_.mark(pair);
 }
 
 } // namespace allele::criteria

@@ -64,6 +64,11 @@ private:
 // SHORTEST-NEXT: door.unlock(1717);
 // SHORTEST-NEXT: if (
 
+// RUN: %python %S/../report/Inputs/browse.py broken/report/index.html %t/browser goals machines | FileCheck %s --check-prefix PAGE
+// PAGE: Door::unlock 50% 1/2
+// PAGE-DAG: Locked unlock Shut no test
+// PAGE-DAG: Locked unlock Open not intended
+
 // RUN: echo 'digraph Door { Shut -> Ajar [label=open] }' > bad.dot
 // RUN: not ./gen --machine bad.dot 2>&1 | grep 'bad.dot: "Ajar" is no state of Door'
 // RUN: echo 'digraph Door { Shut -> Open [label=kick] }' > bad.dot
