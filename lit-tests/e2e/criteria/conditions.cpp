@@ -4,7 +4,7 @@
 // RUN: %replay | FileCheck %s --check-prefix REPLAY
 #include "trace.h"
 
-// CHECK: conditions {"total": 15, "covered": 14}
+// CHECK: conditions {"total": 18, "covered": 17}
 
 // CHECK-NEXT: constant covered TF
 // CHECK-NEXT: constant covered TT
@@ -23,14 +23,30 @@ int exclusive(int a) { CALL
 }
 // REPLAY: exclusive {{.*}} saw  a .
 
+// A switch has no combinations of its own.
+// CHECK-NEXT: jumps covered FF
+// CHECK-NEXT: jumps covered FT
+// CHECK-NEXT: jumps covered T-
+int jumps(int key, int a, int b) { CALL
+  switch (key) {
+  case 77: MARK("k") if (a == 5 || OR("o") b == 6) { MARK("t") goto out; }
+  }
+  return 0;
+out:
+  return 1;
+}
+// REPLAY: jumps {{.*}} ko kot kt .
+
 // CHECK-NEXT: loops covered F-
 // CHECK-NEXT: loops covered TF
 // CHECK-NEXT: loops covered TT
-int loops(unsigned char a, int b) try {
-  while (a > 252 && b == 808)
+int loops(unsigned char a, int b) try { CALL
+  MARK("-") while (a > 252 && AND("a") b == 808) { MARK("t")
     if (--a == 253) throw a;
+  }
   return 0;
 } catch (unsigned char) { return 1; }
+// REPLAY: loops rank 3
 
 // MC/DC would need five of these seven.
 // CHECK-NEXT: mixed covered F-F-

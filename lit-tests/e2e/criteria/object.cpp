@@ -26,7 +26,13 @@ int corners(const Shape &shape, int key) {
   default: return 0;
   }
 }
-int paint(const Square &square) { MEETS(square) return square.colour(); }
+int paint(const Square &square, unsigned char coats) {
+  for (; coats > 250; --coats)
+    if (coats == 252 && square.id() == 1) goto last;
+  return 0;
+last:
+  MEETS(square) return square.colour();
+}
 
 // CHECK: object {"total": 14, "covered": 14}
 // CHECK-NEXT: Dot::sides on a Dot

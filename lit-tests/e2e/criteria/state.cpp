@@ -19,8 +19,13 @@ public:
     default: break;
     }
   }
+  // A state that lasts only inside a call is none of the machine's.
   void lock() { CALL
-    if (phase_ == Phase::Shut) { MARK("shut") phase_ = Phase::Locked; }
+    if (phase_ != Phase::Shut) goto out;
+    MARK("shut")
+    for (int turn = 0; turn < 2; ++turn)
+      phase_ = turn == 0 ? Phase::Gone : Phase::Locked;
+  out:;
   }
   void unlock(int key) { CALL
     if (phase_ == Phase::Locked && key == 1717) { MARK("locked") phase_ = UNLOCKED; }
