@@ -1,9 +1,9 @@
 #include "runtime/app/HintFile.h"
 
 #include "runtime/app/SeedFiles.h"
+#include "runtime/contracts/UserLines.h"
 
 #include <algorithm>
-#include <sstream>
 #include <stdexcept>
 
 namespace allele::app {
@@ -162,19 +162,9 @@ void addLine(const model::Program &program, const std::string &line, const std::
 
 HintFile parseHints(const model::Program &program, std::string_view text, const std::string &fileName) {
   HintFile file;
-  std::istringstream stream{std::string(text)};
-  std::size_t number = 0;
-  for (std::string line; std::getline(stream, line);) {
-    const std::string place = fileName + ':' + std::to_string(++number) + ": ";
-    line.erase(line.find_last_not_of(" \t") + 1);
-    if (line.starts_with(kVersionLine.substr(0, kVersionLine.size() - 1)) && line != kVersionLine)
-      throw std::runtime_error(place + "a later version of Allele wrote this file");
-    try {
-      addLine(program, line, place, file);
-    } catch (const std::invalid_argument &error) {
-      throw std::runtime_error(place + error.what());
-    }
-  }
+  contracts::readUserLines(
+      text, fileName, kVersionLine,
+      [&](const std::string &line, const std::string &place) { addLine(program, line, place, file); });
   return file;
 }
 

@@ -1,5 +1,7 @@
 #include "runtime/contracts/RuleFile.h"
 
+#include "runtime/contracts/UserLines.h"
+
 #include <algorithm>
 #include <charconv>
 #include <iomanip>
@@ -180,29 +182,18 @@ private:
 
 RuleFile parseRules(const model::Program &program, std::string_view text, const std::string &fileName) {
   RuleFile file;
-  std::istringstream stream{std::string(text)};
-  std::size_t number = 0;
-  for (std::string line; std::getline(stream, line);) {
-    const std::string place = fileName + ':' + std::to_string(++number) + ": ";
-    line.erase(line.find_last_not_of(" \t") + 1);
-    if (line.starts_with(kVersionLine.substr(0, kVersionLine.size() - 1)) && line != kVersionLine)
-      throw std::runtime_error(place + "a later version of Allele wrote this file");
+  readUserLines(text, fileName, kVersionLine, [&](const std::string &line, const std::string &place) {
     if (line.starts_with(kOwnLine))
-      continue;
+      return;
     file.userText += line + '\n';
     std::vector<std::string> words = splitWords(line);
     if (words.empty())
-      continue;
-    try {
-      const std::vector<Rule> rules = LineParser(program, std::move(words)).rules();
-      file.rules.insert(file.rules.end(), rules.begin(), rules.end());
-      if (rules.empty())
-        file.warnings.push_back(place +
-                                "nothing in the subject has these names and a type that fits the rule");
-    } catch (const std::invalid_argument &error) {
-      throw std::runtime_error(place + error.what());
-    }
-  }
+      return;
+    const std::vector<Rule> rules = LineParser(program, std::move(words)).rules();
+    file.rules.insert(file.rules.end(), rules.begin(), rules.end());
+    if (rules.empty())
+      file.warnings.push_back(place + "nothing in the subject has these names and a type that fits the rule");
+  });
   return file;
 }
 

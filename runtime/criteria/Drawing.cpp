@@ -1,5 +1,6 @@
 #include "runtime/criteria/Drawing.h"
 
+#include "runtime/model/Program.h"
 #include "runtime/os/Files.h"
 #include "runtime/os/Process.h"
 
@@ -37,7 +38,7 @@ std::vector<std::string> callsIn(const std::string &label) {
   std::istringstream parts(bare);
   for (std::string part, name; std::getline(parts, part, ',');)
     if (std::istringstream(part.substr(0, part.find('/'))) >> name)
-      calls.push_back(name.substr(name.rfind(':') + 1));
+      calls.push_back(model::bareNameOf(name));
   return calls;
 }
 

@@ -44,7 +44,6 @@ public:
 
   void beginRun(const exec::Evaluator *evaluator) override {
     std::ranges::fill(std::span(ledger_.counters).subspan(own_.size()), 0);
-    isFollowing_ = evaluator != nullptr;
     if (!evaluator)
       return;
     hooked = {pointerTo(paths_), pointerTo(pairs_), pointerTo(receivers_), evaluator, own_.data()};
@@ -57,12 +56,12 @@ public:
   }
 
   void beforeCall(sequence::NodeId call) override {
-    if (states_ && isFollowing_)
+    if (states_ && hooked.evaluator)
       states_->beforeCall(call);
   }
 
   void afterCall(sequence::NodeId call, bool /*threw*/) override {
-    if (states_ && isFollowing_)
+    if (states_ && hooked.evaluator)
       states_->afterCall(call);
   }
 
@@ -72,9 +71,10 @@ public:
   }
 
   void endRun(sequence::Execution &execution) override {
-    hooked = {};
-    execution.hasNews = isFollowing_ && ((paths_ && paths_->hasNews()) || (states_ && states_->hasNews()));
+    execution.hasNews =
+        hooked.evaluator && ((paths_ && paths_->hasNews()) || (states_ && states_->hasNews()));
     execution.pathProgress = paths_ ? paths_->progress() : 0;
+    hooked = {};
     counters();
   }
 
@@ -108,7 +108,6 @@ public:
 
 private:
   std::span<const std::uint8_t> own_ = exec::counterBytes();
-  bool isFollowing_ = false;
   Ledger ledger_;
   std::optional<Paths> paths_;
   std::optional<Pairs> pairs_;

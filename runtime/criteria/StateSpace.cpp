@@ -39,7 +39,7 @@ std::optional<std::uint32_t> valueIn(std::string word, const StateField &field) 
     return stemOf(word.substr(word.starts_with('!'))) == stemOf(field.name)
                ? std::optional<std::uint32_t>(!word.starts_with('!'))
                : std::nullopt;
-  if (const auto named = std::ranges::find(field.values, word.substr(word.rfind(':') + 1), &Value::second);
+  if (const auto named = std::ranges::find(field.values, model::bareNameOf(word), &Value::second);
       named != field.values.end())
     return named->first;
   std::uint32_t number = 0;

@@ -42,7 +42,7 @@ public:
     for (const Edge &edge : program.graph.edges)
       if (const Vertex &field = program.graph.vertices[edge.to];
           edge.writes && field.kind == VertexKind::Field)
-        writtenFields_.emplace(field.file, field.name.substr(field.name.rfind(':') + 1));
+        writtenFields_.emplace(field.file, bareNameOf(field.name));
     for (const Unit &unit : program.units)
       if (!isApiGiven_)
         publicSources_.insert(unit.source);
