@@ -91,6 +91,17 @@ void addExplainOptions(CLI::App &command, Request &request) {
   options::addBudgetOptions(command, request.options);
 }
 
+void addCheckOptions(CLI::App &command, Request &request) {
+  addSubject(command, request);
+  options::addPaths(command, "--sarif", request.check.logs,
+                    "Take the findings from this file, and run no analyser; repeatable");
+  options::addBudgetOptions(command, request.options);
+  options::addOutOption(command, request.check.out);
+  options::addScopeOptions(command, request.options);
+  command.add_flag("--fail-on-fault", request.gates.forbidsFaults,
+                   "Exit with 1 if a fault was confirmed or found");
+}
+
 void addMergeOptions(CLI::App &command, Request &request) {
   const auto read = [&request](const Words &words) {
     Words files;
@@ -147,6 +158,11 @@ void addCommands(CLI::App &allele, Request &request) {
                          "  allele explain door.cpp:37 --calls 'door.setCode(4711); door.open(_)'\n"
                          "  allele explain codec.c:80 --rule 'encode data counted-by size'"),
                     request);
+  addCheckOptions(*add("check", "Run static analysers, and confirm or refute each fault that they report",
+                       "Words after -- are compiler and linker flags.\n"
+                       "Examples:\n  allele check codec.c -- -Iinclude\n"
+                       "  allele check -p build --sarif gcc.sarif --time 60 --fail-on-fault"),
+                  request);
   addMergeOptions(*add("merge", "Join the suites of several shards into one",
                        "Examples:\n"
                        "  allele gen -p build --shard 1/2 --out shard1\n"
@@ -224,7 +240,7 @@ std::variant<Request, options::ExitStatus> readRequest(const Words &words) {
   if (const auto status = applyCommandLine(words, given))
     return *status;
   if (given.command.empty())
-    throw InputError("give a command: gen, report, explain, merge, rank or config (see --help)");
+    throw InputError("give a command: gen, report, explain, check, merge, rank or config (see --help)");
   if (given.command == "config")
     return given;
 

@@ -9,6 +9,7 @@ namespace allele::cli {
 /// With suites to merge, it takes their tests and does not search.
 int generate(const Request &request);
 int merge(const Request &request);
+int check(Request request);
 int explain(const Request &request);
 /// Writes the report's pages and checks the gates.
 int writeReport(const Request &request);

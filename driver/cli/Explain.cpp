@@ -130,7 +130,8 @@ int explain(const Request &request) {
     text = explanationOf(request.options.out, *place);
   }
   std::cout << text;
-  if (request.answers.empty() && text.find("  is covered") == std::string::npos)
+  if (request.answers.empty() && text.find("  is covered") == std::string::npos &&
+      text.find("is infeasible: ") == std::string::npos)
     std::cout << "If you know the way, answer with --value, --calls or --rule, and the search goes on.\n";
   return options::Done;
 }

@@ -30,11 +30,8 @@ int runCommand(const std::vector<std::string> &words) {
   const auto &request = std::get<cli::Request>(parsed);
   project::catchStopSignals();
   const std::map<std::string, std::function<int(const cli::Request &)>> commands = {
-      {"gen", cli::generate},
-      {"report", cli::writeReport},
-      {"explain", cli::explain},
-      {"merge", cli::merge},
-      {"rank", cli::rank}};
+      {"gen", cli::generate}, {"report", cli::writeReport}, {"explain", cli::explain},
+      {"check", cli::check},  {"merge", cli::merge},        {"rank", cli::rank}};
   return request.command == "config" ? printConfig(request.topic) : commands.at(request.command)(request);
 }
 

@@ -15,6 +15,11 @@ struct RankOptions {
   unsigned top = 20;
 };
 
+struct CheckOptions {
+  std::filesystem::path out = "allele-check";
+  std::vector<std::filesystem::path> logs; // in SARIF
+};
+
 /// What the user tells `allele explain`: lines for hints.txt, and for rules.txt.
 struct Answers {
   std::vector<std::string> values;
@@ -34,6 +39,7 @@ struct Request {
 
   // Each for one command.
   RankOptions rank;
+  CheckOptions check;
   std::string place; // FILE:LINE
   Answers answers;
   std::vector<std::filesystem::path> suites; // to merge

@@ -1,7 +1,9 @@
 #include "driver/cli/Summary.h"
 
+#include "driver/check/Finding.h"
 #include "driver/project/Subject.h"
 #include "runtime/os/Files.h"
+#include "runtime/writer/SourceText.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -63,7 +65,47 @@ std::string tableOf(const std::vector<Row> &rows) {
   return text;
 }
 
+std::string lineOf(const Json &finding) {
+  return fmt::format("{}:{}: {}: {} [{}]\n", project::shownPath(finding.at("file").get<std::string>()),
+                     finding.at("line").dump(), finding.value("verdict", finding.value("class", "")),
+                     writer::asDisplayText(finding.at("message").get<std::string>()),
+                     writer::asDisplayText(finding.at("rule").get<std::string>()));
+}
+
 } // namespace
+
+std::string summariseFindings(const std::filesystem::path &out, double seconds) {
+  const Json report = Json::parse(os::readFile(out / "report.json"));
+  std::map<std::string, std::size_t> counts;
+  std::map<std::string, std::string> lists;
+  for (const Json &finding : report.at("findings")) {
+    const std::string verdict = finding.value("verdict", "");
+    ++counts[finding.at("class")];
+    ++counts[verdict];
+    lists[verdict] += lineOf(finding);
+    if (finding.contains("proof"))
+      lists[verdict] += "    " + finding.value("proof", "") + "\n";
+    if (finding.contains("reproducer"))
+      lists[verdict] += fmt::format("    {} ends in {}\n", (out / finding.value("reproducer", "")).string(),
+                                    finding.value("failure", ""));
+  }
+  std::string text = lists[""] + lists["refuted"] + lists["open"] + lists["confirmed"];
+  for (const Json &fault : report.at("faults"))
+    if (!fault.contains("confirms"))
+      text += fmt::format("{}:{}: found by a test alone: {}\n", project::shownPath(fault.value("file", "")),
+                          fault.at("line").dump(), fault.value("kind", ""));
+  const std::size_t lines = report.at("lines_checked");
+  text += fmt::format("{}per 1,000 of {}:", text.empty() ? "" : "\n", counted(lines, "line"));
+  for (const std::string_view name : check::kCategoryNames)
+    text += fmt::format("  {} {:.1f} ({})", name,
+                        1000.0 * static_cast<double>(counts[std::string(name)]) /
+                            static_cast<double>(std::max<std::size_t>(lines, 1)),
+                        counts[std::string(name)]);
+  return text + fmt::format("\n{} confirmed  {} refuted  {} open  {:.0f} s\n"
+                            "wrote {}: {}report/index.html and report/findings.sarif\n",
+                            counts["confirmed"], counts["refuted"], counts["open"], seconds,
+                            (out / "").string(), report.at("faults").empty() ? "" : "faults/, ");
+}
 
 std::string summarise(const std::filesystem::path &out, double seconds) {
   const Json report = Json::parse(os::readFile(out / "report.json"));
@@ -71,6 +113,11 @@ std::string summarise(const std::filesystem::path &out, double seconds) {
   std::string text =
       fmt::format("{}  {}  {}  {:.0f} s\n", tableOf(rowsOf(report, out)),
                   counted(report.at("tests").size(), "test"), counted(faults.size(), "fault"), seconds);
+  const std::size_t branches = report.at("criteria").at("branch").value("infeasible", 0);
+  if (const std::size_t conditions = report.at("criteria").at("mcdc").value("infeasible", 0);
+      branches + conditions != 0)
+    text += fmt::format("proved infeasible: {}{}\n", counted(branches, "branch outcome"),
+                        conditions == 0 ? "" : " and " + counted(conditions, "MC/DC condition"));
   std::string further;
   for (const auto &[name, count] : report.at("criteria").items())
     if (name != "branch" && name != "mcdc" && name != "line")

@@ -30,8 +30,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_STRIP_FILES ON)
 # Listed by hand: most are programs that Allele runs, and only a cluster needs MPI's libraries.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
-  binutils ccache clang-22 "cmake (>= 3.20)" g++ "libc6 (>= 2.36)" libclang-cpp22 libclang-rt-22-dev libgtest-dev
-  libllvm22 libopenblas0 "libstdc++6 (>= 12)" libtorch1.13 llvm-22 ninja-build)
+  binutils ccache clang-22 clang-tidy-22 "cmake (>= 3.20)" g++ "libc6 (>= 2.36)" libclang-cpp22 libclang-rt-22-dev libgtest-dev
+  libllvm22 libopenblas0 "libstdc++6 (>= 12)" libtorch1.13 libz3-4 llvm-22 ninja-build)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "graphviz, make")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "graphviz, openmpi-bin")
 include(CPack)

@@ -56,7 +56,7 @@ std::size_t Explainer::findBlocker(std::size_t goal) const {
   std::vector<std::size_t> order = {goal};
   std::set<std::size_t> seen = {goal};
   for (std::size_t next = 0; next < order.size(); ++next) {
-    if (isInReach(order[next]))
+    if (isInReach(order[next]) || results_.goal(order[next]).contains("infeasible"))
       return order[next];
     for (const std::size_t parent : results_.goal(order[next]).at("parents"))
       if (seen.insert(parent).second)
@@ -128,6 +128,8 @@ std::string Explainer::headingOf(std::size_t place) const {
 
 std::string Explainer::explainGoal(std::size_t place) const {
   const Json &goal = results_.goal(place);
+  if (goal.contains("infeasible"))
+    return headingOf(place) + "  It is infeasible: " + textOf(goal["infeasible"]) + "\n";
   return headingOf(place) +
          (goal.at("kind") == "entry" ? explainEntry(goal) : explainClosest(place) + explainCauses(goal));
 }
@@ -191,6 +193,7 @@ std::string Explainer::explainDecision(const Json &decision, const std::string &
     return std::count_if(pair.begin(), pair.end(),
                          [&](const Json &vector) { return !results_.isCovered(vector); });
   };
+  const auto isInfeasible = [&](const Json &vector) { return results_.goal(vector).contains("infeasible"); };
   const auto runOf = [&](const Json &vector) {
     const std::string values = results_.goal(vector).at("text");
     std::vector<std::string> clauses;
@@ -198,7 +201,10 @@ std::string Explainer::explainDecision(const Json &decision, const std::string &
       if (values[index] != '-')
         clauses.push_back(
             fmt::format("`{}` is {}", textOf(conditions.at(index).at("text")), values[index] == 'T'));
-    return "run where " + writer::join(clauses) + "\n";
+    return "run where " + writer::join(clauses) +
+           (isInfeasible(vector) ? ", which is infeasible: " + textOf(results_.goal(vector)["infeasible"])
+                                 : "") +
+           "\n";
   };
   std::string text;
   for (const Json &vector : decision.at("vectors"))
@@ -206,7 +212,9 @@ std::string Explainer::explainDecision(const Json &decision, const std::string &
       text += place + "  conditions: there is no " + runOf(vector);
   for (const Json &condition : conditions) {
     const Json &pairs = condition.at("pairs");
-    const auto nearest = std::ranges::min_element(pairs, {}, missingOf);
+    const auto nearest = std::ranges::min_element(pairs, {}, [&](const Json &pair) {
+      return std::pair(std::ranges::any_of(pair, isInfeasible), missingOf(pair));
+    });
     if (condition.at("constant") || (nearest != pairs.end() && missingOf(*nearest) == 0))
       continue;
     text +=

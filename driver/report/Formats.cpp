@@ -2,7 +2,6 @@
 
 #include "driver/project/Subject.h"
 #include "runtime/writer/SourceText.h"
-#include "runtime/writer/Words.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -108,25 +107,6 @@ std::string coberturaLines(const Results &results, std::size_t file, Rates &rate
   return text;
 }
 
-std::string uriOf(const fs::path &path) {
-  std::string uri = path.is_absolute() ? "file://" : "";
-  for (const unsigned char byte : path.string())
-    uri +=
-        llvm::isAlnum(static_cast<char>(byte)) || llvm::StringRef("/-._~").contains(static_cast<char>(byte))
-            ? std::string(1, static_cast<char>(byte))
-            : fmt::format("%{:02X}", byte);
-  return uri;
-}
-
-/// Code scanning services want paths relative to the checkout, which is where CI runs.
-Json locationOf(const fs::path &file, std::uint32_t line) {
-  const fs::path shown = project::shownPath(file);
-  Json artifact = {{"uri", uriOf(shown)}};
-  if (shown.is_relative())
-    artifact["uriBaseId"] = "SRCROOT";
-  return {{"physicalLocation", {{"artifactLocation", artifact}, {"region", {{"startLine", line}}}}}};
-}
-
 } // namespace
 
 std::string writeLcov(const Results &results) {
@@ -177,33 +157,6 @@ std::string writeCobertura(const Results &results) {
                      "<sources><source>{}</source></sources>\n<packages>\n{}</packages>\n</coverage>\n",
                      all.attributes(), all.lines.covered, all.lines.total, all.branches.covered,
                      all.branches.total, std::time(nullptr), xml(fs::current_path()), body);
-}
-
-std::string writeSarif(const Results &results) {
-  std::set<std::string> kinds;
-  Json rules = Json::array();
-  Json findings = Json::array();
-  for (const Json &fault : results.report().at("faults")) {
-    const std::string kind = fault.at("kind");
-    const fs::path reproducer = results.folder() / fault.at("source").get<std::string>();
-    if (kinds.insert(kind).second)
-      rules.push_back({{"id", kind}, {"shortDescription", {{"text", "A generated test ends in " + kind}}}});
-    // Brackets would start a link.
-    std::string function = fault.at("function");
-    function = writer::replaceAll(writer::replaceAll(function, "[", "\\["), "]", "\\]");
-    findings.push_back(
-        {{"ruleId", kind},
-         {"level", "error"},
-         {"message", {{"text", fmt::format("{} in {}. [This program](1) reproduces it.", kind, function)}}},
-         {"locations", {locationOf(fault.at("file").get<std::string>(), fault.at("line"))}},
-         {"relatedLocations", {locationOf(reproducer, 1)}}});
-    findings.back()["relatedLocations"][0]["id"] = 1;
-  }
-  const Json run = {
-      {"tool", {{"driver", {{"name", "Allele"}, {"version", ALLELE_VERSION}, {"rules", rules}}}}},
-      {"originalUriBaseIds", {{"SRCROOT", {{"uri", uriOf(fs::current_path() / "")}}}}},
-      {"results", findings}};
-  return Json{{"version", "2.1.0"}, {"runs", Json::array({run})}}.dump(2) + "\n";
 }
 
 } // namespace allele::report

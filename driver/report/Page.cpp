@@ -26,6 +26,7 @@ constexpr char kScript[] = {
 #embed "page/code.js" suffix(, )
 #embed "page/overview.js" suffix(, )
 #embed "page/goals.js" suffix(, )
+#embed "page/findings.js" suffix(, )
 #embed "page/main.js" suffix(, 0)
 };
 

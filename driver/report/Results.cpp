@@ -1,7 +1,6 @@
 #include "driver/report/Results.h"
 
 #include "driver/project/Errors.h"
-#include "runtime/os/Files.h"
 #include "runtime/writer/Details.h"
 
 #include <map>
@@ -13,24 +12,16 @@ namespace fs = std::filesystem;
 using project::InputError;
 
 constexpr int kReportVersion = 1;
-constexpr std::size_t kDeepest = 64;
-
-/// Copying and printing a value both recurse.
-bool isTooDeep(const Json &value, std::size_t depth = 0) {
-  return value.is_structured() &&
-         (depth == kDeepest || std::any_of(value.begin(), value.end(),
-                                           [&](const Json &part) { return isTooDeep(part, depth + 1); }));
-}
 
 Json readJson(const fs::path &path, int version) {
   if (!fs::exists(path))
     throw InputError(path.string() + " is missing; run `allele gen`, or name the suite with --out");
-  Json json = Json::parse(os::readText(path), nullptr, /*allow_exceptions=*/false);
-  if (!json.is_object() || isTooDeep(json))
+  std::optional<Json> json = project::readJsonObject(path);
+  if (!json)
     throw InputError(path.string() + " is damaged or cut short; run `allele gen` again");
-  if (json["version"] != version)
+  if ((*json)["version"] != version)
     throw InputError(path.string() + " is from another version of Allele; run `allele gen` again");
-  return json;
+  return std::move(*json);
 }
 
 } // namespace

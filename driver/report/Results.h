@@ -1,14 +1,14 @@
 // A suite's report.json and its details, as the commands that read a suite see them.
 #pragma once
 
-#include <nlohmann/json.hpp>
+#include "driver/project/JsonFile.h"
 
 #include <filesystem>
 #include <span>
 
 namespace allele::report {
 
-using Json = nlohmann::ordered_json;
+using project::Json;
 
 /// Throws project::InputError, naming the file and the cause, if it is missing, damaged or of another
 /// version.

@@ -187,7 +187,7 @@ std::string sanitizerFinding(const std::string &output) {
   if (output.find("ERROR: LeakSanitizer: ") != kNowhere)
     return "leak";
   for (const std::string_view marker :
-       {"SUMMARY: AddressSanitizer: ", "SUMMARY: UndefinedBehaviorSanitizer: "})
+       {"SUMMARY: AddressSanitizer: ", "SUMMARY: UndefinedBehaviorSanitizer: ", "SUMMARY: MemorySanitizer: "})
     if (const std::size_t place = output.find(marker); place != kNowhere)
       return textAfter(output, place, marker, " \n");
   return "";

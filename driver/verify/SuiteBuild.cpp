@@ -9,13 +9,13 @@ namespace allele::verify {
 namespace {
 
 namespace fs = std::filesystem;
-using namespace std::string_literals;
 
 /// With the profile and the folder named, no object depends on where it is built, so the cache finds it
 /// again.
 constexpr auto kFlags = "-O0 -w -ferror-limit=0 -fprofile-instr-generate=/dev/null "
                         "-fcoverage-compilation-dir=/ -fcoverage-mapping -fcoverage-mcdc "
                         "-fsanitize=address,undefined -fno-sanitize-recover=all";
+constexpr auto kFlagsForReads = "-O0 -w -fsanitize=memory";
 /// A program with a time limit is ended together with its children, which a build needs when it is
 /// interrupted.
 constexpr std::chrono::hours kToolTimeLimit{24};
@@ -55,13 +55,14 @@ void SuiteBuild::checkTools() {
 SuiteBuild::SuiteBuild(BuildSettings settings) : settings_(std::move(settings)) {
   for (const fs::path &folder : {profiles_, scratch_})
     fs::create_directories(folder);
+  const std::string flags = settings_.checksReads ? kFlagsForReads : kFlags;
   // As a build type's flags, they do not slow down CMake's trials of the compilers.
   outputOf(runTool({cmake(), "-S", settings_.suite, "-B", binaries_, "-GNinja", "-DCMAKE_BUILD_TYPE=Verify",
                     "-DCMAKE_C_COMPILER=" + project::cCompiler().string(),
                     "-DCMAKE_CXX_COMPILER=" + project::cxxCompiler().string(),
                     "-DCMAKE_C_COMPILER_LAUNCHER=" + cache_.launcher().string(),
                     "-DCMAKE_CXX_COMPILER_LAUNCHER=" + cache_.launcher().string(),
-                    "-DCMAKE_C_FLAGS_VERIFY="s + kFlags, "-DCMAKE_CXX_FLAGS_VERIFY="s + kFlags},
+                    "-DCMAKE_C_FLAGS_VERIFY=" + flags, "-DCMAKE_CXX_FLAGS_VERIFY=" + flags},
                    os::Output::Capture),
            "configure the suite");
 }
@@ -88,6 +89,7 @@ os::ProcessResult SuiteBuild::run(const std::string &program, std::vector<std::s
                        {"LLVM_PROFILE_FILE", (isCounted ? profiles_ : scratch_) / "%m.profraw"},
                        {"ASAN_OPTIONS", isCounted ? "symbolize=0" : kReusingMemory},
                        {"LSAN_OPTIONS", ""},
+                       {"MSAN_OPTIONS", "symbolize=0"},
                        {"UBSAN_OPTIONS", "report_error_type=1"}},
        .output = os::Output::Merge,
        .timeLimit = std::chrono::duration<double>(seconds),

@@ -15,6 +15,8 @@ struct BuildSettings {
   std::filesystem::path work;  // a folder for all that is written
   unsigned jobs = 1;
   bool isSandboxed = true;
+  /// With MemorySanitizer, which cannot be combined with the others.
+  bool checksReads = false;
 };
 
 class SuiteBuild {

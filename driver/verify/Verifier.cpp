@@ -17,7 +17,8 @@ enum class Order : std::uint8_t { Written, Shuffled };
 class Verifier {
 public:
   explicit Verifier(const BuildSettings &settings)
-      : suite_(settings.suite), build_(settings), filterFile_(settings.work / "filter") {}
+      : settings_(settings), suite_(settings.suite), build_(settings), filterFile_(settings.work / "filter") {
+  }
 
   void verify() {
     // Each round builds and runs exactly what the folder holds, and only the last has no complaint.
@@ -27,7 +28,14 @@ public:
     for (const auto &[program, tests] : suite_.programs())
       programs.push_back(program);
     suite_.setCoverage(build_.measure(programs));
-    suite_.dropFaults(findFalseFaults());
+    suite_.dropFaults(findFalseFaults(build_, suite_.reproducers(false)));
+    if (const Names reproducers = suite_.reproducers(true); !reproducers.empty()) {
+      BuildSettings settings = settings_;
+      settings.work /= "reads";
+      settings.checksReads = true;
+      std::filesystem::create_directories(settings.work);
+      suite_.dropFaults(findFalseFaults(SuiteBuild(settings), reproducers));
+    }
   }
 
 private:
@@ -78,19 +86,19 @@ private:
     return result;
   }
 
-  Blame findFalseFaults() const {
-    const Names reproducers = suite_.reproducers();
+  static Blame findFalseFaults(const SuiteBuild &build, const Names &reproducers) {
     if (!reproducers.empty())
-      build_.build(reproducers);
+      build.build(reproducers);
     Blame blame;
     for (const std::string &reproducer : reproducers)
-      if (!build_.has(reproducer))
+      if (!build.has(reproducer))
         blame[reproducer] = "its reproducer does not build";
-      else if (sanitizerFinding(build_.run(reproducer, {}, kSecondsPerProgram, false).output).empty())
+      else if (sanitizerFinding(build.run(reproducer, {}, kSecondsPerProgram, false).output).empty())
         blame[reproducer] = "its reproducer trips no sanitizer";
     return blame;
   }
 
+  const BuildSettings &settings_;
   WrittenSuite suite_;
   SuiteBuild build_;
   std::filesystem::path filterFile_;

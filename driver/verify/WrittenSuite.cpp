@@ -3,6 +3,7 @@
 #include "runtime/corpus/CorpusFile.h"
 #include "runtime/os/Files.h"
 #include "runtime/writer/Details.h"
+#include "runtime/writer/Problems.h"
 
 #include <algorithm>
 
@@ -52,7 +53,20 @@ struct Tally {
   std::uint64_t branches = 0;
   std::uint64_t conditions = 0;
   std::uint64_t lines = 0;
+  std::uint64_t infeasible = 0;
   Json open = Json::array();
+
+  void addBranch(const Json &goal) {
+    if (goal.at("hits") != 0) {
+      ++branches;
+      return;
+    }
+    open.push_back({{"line", goal.at("line")}, {"condition", goal.at("text")}, {"outcome", goal.at("side")}});
+    if (goal.contains("infeasible")) {
+      open.back()["infeasible"] = goal["infeasible"];
+      ++infeasible;
+    }
+  }
 };
 
 template <class Key>
@@ -83,11 +97,11 @@ std::map<std::string, Tally> addCounts(Json &details, const std::map<fs::path, C
     const auto [coverage, tally] = files.at(function.at("file"));
     goal["hits"] = countAt(coverage->counts, keyOf(function.at("line"), function.at("column"),
                                                    goal.at("region"), goal.at("side")));
-    if (goal.at("kind") == "branch" && goal["hits"] != 0)
-      ++tally->branches;
-    else if (goal.at("kind") == "branch")
-      tally->open.push_back(
-          {{"line", goal.at("line")}, {"condition", goal.at("text")}, {"outcome", goal.at("side")}});
+    // llvm-cov derives some counts by subtraction, which an exception or an exit can upset.
+    if (goal["hits"] != 0)
+      goal.erase("infeasible");
+    if (goal.at("kind") == "branch")
+      tally->addBranch(goal);
   }
   return tallies;
 }
@@ -114,10 +128,11 @@ std::map<std::string, Names> WrittenSuite::programs() const {
   return programs;
 }
 
-Names WrittenSuite::reproducers() const {
+Names WrittenSuite::reproducers(bool areOfReads) const {
   Names names;
   for (const Json &fault : report_.at("faults"))
-    names.push_back(fault.at("reproducer"));
+    if ((fault.at("kind").get<std::string>() == writer::kUninitialisedRead) == areOfReads)
+      names.push_back(fault.at("reproducer"));
   return names;
 }
 
@@ -204,7 +219,8 @@ void WrittenSuite::setCoverage(const std::map<fs::path, Coverage> &measured) {
   for (Json &file : report_.at("files")) {
     const Tally &tally = tallies[file.at("path")];
     setCovered(file.at("branches"), tally.branches);
-    file.at("branches")["open"] = tally.open;
+    file.at("branches").update({{"infeasible", tally.infeasible}, {"open", tally.open}});
+    total.infeasible += tally.infeasible;
     setCovered(file.at("mcdc"), tally.conditions);
     setCovered(file.at("lines"), tally.lines);
     total.branches += tally.branches;
@@ -212,6 +228,7 @@ void WrittenSuite::setCoverage(const std::map<fs::path, Coverage> &measured) {
     total.lines += tally.lines;
   }
   setCovered(report_.at("criteria").at("branch"), total.branches);
+  report_["criteria"]["branch"]["infeasible"] = total.infeasible;
   setCovered(report_.at("criteria").at("mcdc"), total.conditions);
   setCovered(report_.at("criteria").at("line"), total.lines);
   recountFurtherCriteria(details);

@@ -18,7 +18,8 @@ public:
   std::vector<TestPlace> tests() const;
   /// The names of the tests in each program that has any.
   std::map<std::string, Names> programs() const;
-  Names reproducers() const;
+  /// Either those that need MemorySanitizer, or the rest.
+  Names reproducers(bool areOfReads) const;
 
   /// Sets fields of the report.
   void record(const nlohmann::ordered_json &fields);

@@ -182,6 +182,16 @@ void FlowGraph::circulate() {
       nodes_[node.parent].flow += node.flow - inflow[index];
 }
 
+bool FlowGraph::canAlwaysEnd() const {
+  std::vector<bool> ends(nodes_.size());
+  for (bool hasGrown = true; std::exchange(hasGrown, false);)
+    for (std::size_t index = nodes_.size(); index-- > 0;)
+      if (const auto &arcs = nodes_[index].arcs;
+          !ends[index] && (arcs.empty() || any_of(arcs, [&](const Arc &arc) { return ends[arc.node]; })))
+        ends[index] = hasGrown = true;
+  return !is_contained(ends, false);
+}
+
 /// Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm", on the reversed graph.
 /// The index past the last node is the exit. A loop that nothing leaves is given an arc to it.
 std::vector<unsigned> FlowGraph::postDominators() const {

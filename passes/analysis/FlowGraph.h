@@ -30,6 +30,9 @@ public:
   /// they are equal in every execution, which turns algebra on Clang's counters into arithmetic.
   std::uint64_t flowThrough(const llvm::BasicBlock *block) const;
 
+  /// False if it has a loop that nothing leaves. No flow enters such a loop, though control does.
+  bool canAlwaysEnd() const;
+
   /// Gives a label to a block where control may start. The function's entry has label 0.
   void addEntry(const llvm::BasicBlock *block, std::uint32_t label);
 

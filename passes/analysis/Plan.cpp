@@ -125,6 +125,7 @@ public:
       addDefUse(tied, source_, plan_);
     if (declared.probed.has(options::Criterion::Object))
       addReceivers(tied, declared.virtualCalls, plan_);
+    noteWhatIsCounted();
   }
 
 private:
@@ -331,6 +332,8 @@ private:
       const std::uint32_t outcome = addSide(region, side, home, std::nullopt);
       if (home)
         plan_.counts.push_back({{&*home->getFirstNonPHIOrDbgOrAlloca()}, outcome});
+      else
+        plan_.model.outcomes[outcome].isCutOff = counters_.of(counter) == 0 && flow_.canAlwaysEnd();
     }
   }
 
@@ -360,6 +363,21 @@ private:
   void addCheck(BranchInst &branch) {
     if (const std::optional<Comparison> comparison = describeCheck(branch))
       plan_.observations.push_back({&branch, *comparison, addSite(lineOf(branch), *comparison)});
+  }
+
+  void noteWhatIsCounted() {
+    const auto note = [&](std::uint32_t first, std::uint32_t count) {
+      for (model::Outcome &outcome : MutableArrayRef(plan_.model.outcomes).slice(first, count))
+        outcome.isCounted = true;
+    };
+    for (const Plan::Count &count : plan_.counts)
+      note(count.outcome, 1);
+    for (const Plan::Choice &choice : plan_.choices)
+      note(choice.ifTrue, 2);
+    for (const Plan::Misses &misses : plan_.misses)
+      note(misses.first, misses.count);
+    for (const Plan::Vectors &vectors : plan_.vectors)
+      note(vectors.first, vectors.count);
   }
 
   void findParents() {

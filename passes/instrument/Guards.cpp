@@ -34,17 +34,49 @@ bool isInitialisedFrom(const Instruction &start, const AllocaInst &local) {
   return false;
 }
 
+Value *loadFill(IRBuilderBase &builder) {
+  Module &module = *builder.GetInsertBlock()->getModule();
+  LoadInst *byte = unchecked(
+      builder.CreateLoad(builder.getInt8Ty(), runtimeVariable(module, "__allele_fill", builder.getInt8Ty())));
+  byte->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
+  return byte;
+}
+
 void fill(AllocaInst &local, std::uint64_t size, Instruction &start) {
   if (isInitialisedFrom(start, local))
     return;
   IRBuilder<> builder(&start);
-  LoadInst *byte = unchecked(builder.CreateLoad(
-      builder.getInt8Ty(), runtimeVariable(*local.getModule(), "__allele_fill", builder.getInt8Ty())));
-  byte->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
-  unchecked(builder.CreateMemSet(&local, byte, size, local.getAlign()));
+  unchecked(builder.CreateMemSet(&local, loadFill(builder), size, local.getAlign()));
 }
 
-void fillLocals(Function &function) {
+// %x = load i32, ptr %p  =>  if (%x == __allele_fill * 0x01010101 && __allele_read_fill(line)) fail
+void reportReadsOfFill(Function &function) {
+  SmallVector<LoadInst *> loads;
+  for (Instruction &instruction : instructions(function))
+    if (auto *load = dyn_cast<LoadInst>(&instruction);
+        load && (load->getType()->isIntOrPtrTy() || load->getType()->isIEEELikeFPTy()) &&
+        !load->getType()->isIntegerTy(1) && load->getDebugLoc() && !analysis::isPartOfCheck(*load) &&
+        !load->getName().starts_with("bf.load")) // writing a bit-field reads its neighbours
+      loads.push_back(load);
+  for (LoadInst *load : loads) {
+    IRBuilder<> builder(load->getNextNode());
+    builder.SetCurrentDebugLocation(load->getDebugLoc());
+    IntegerType *type = builder.getIntNTy(function.getDataLayout().getTypeSizeInBits(load->getType()));
+    Value *filled = builder.CreateMul(builder.CreateZExt(loadFill(builder), type),
+                                      builder.getInt(APInt::getSplat(type->getBitWidth(), APInt(8, 1))));
+    enterColdBlock(builder, builder.CreateICmpEQ(builder.CreateBitOrPointerCast(load, type), filled));
+    CallInst *fails =
+        builder.CreateCall(function.getParent()->getOrInsertFunction(
+                               "__allele_read_fill", builder.getInt32Ty(), builder.getInt32Ty()),
+                           builder.getInt32(load->getDebugLoc().getLine()));
+    fails->setDoesNotThrow();
+    fails->setCannotMerge();
+    enterColdBlock(builder, builder.CreateIsNotNull(fails), /*isDeadEnd=*/true);
+    emitCall(builder, "__allele_check_failed", builder.getInt32(AlleleCheckRead));
+  }
+}
+
+void fillLocals(Function &function, std::uint64_t maxSize) {
   SmallVector<AllocaInst *> locals;
   for (Instruction &instruction : function.getEntryBlock())
     if (auto *local = dyn_cast<AllocaInst>(&instruction); local && local->isStaticAlloca())
@@ -52,7 +84,7 @@ void fillLocals(Function &function) {
   Instruction &entry = *function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
   for (AllocaInst *local : locals) {
     const TypeSize size = *local->getAllocationSize(function.getDataLayout());
-    if (size.isScalable() || size == 0 || size > kMaxFilledSize || local->use_empty())
+    if (size.isScalable() || size == 0 || size > maxSize || local->use_empty())
       continue;
     SmallVector<Instruction *> starts;
     for (User *user : local->users())
@@ -119,10 +151,12 @@ void reportFailedChecks(Module &module) {
   }
 }
 
-void trackLifetimes(Function &function) {
+void trackLifetimes(Function &function, bool checksReads) {
   if (!canInstrument(function) || function.isPresplitCoroutine())
     return;
-  fillLocals(function);
+  fillLocals(function, checksReads ? UINT64_MAX : kMaxFilledSize);
+  if (checksReads)
+    reportReadsOfFill(function);
   if (analysis::baseName(function.getName()).starts_with('~'))
     reportDestruction(function);
 }
@@ -150,6 +184,9 @@ void dropPurity(Function &function) {
 //   br i1 %same, ...                     =>  br i1 %same, ...
 void checkBranchesOnFreshMemory(Module &module) {
   constexpr unsigned kFewestBits = 32; // anything narrower equals the fill by chance
+  // It would end the run before the check of reads had looked.
+  if (module.getFunction("__allele_read_fill"))
+    return;
   for (Function &function : module) {
     SmallVector<std::pair<Instruction *, LoadInst *>> decisions;
     for (BasicBlock &block : function) {

@@ -15,8 +15,9 @@ namespace allele::instrument {
 /// Turns each UBSan trap into a call to __allele_check_failed.
 void reportFailedChecks(llvm::Module &module);
 /// For one of the subject's own functions: fills its small locals with __allele_fill, and, if it is a
-/// destructor, calls __allele_destroyed as it returns.
-void trackLifetimes(llvm::Function &function);
+/// destructor, calls __allele_destroyed as it returns. If it `checksReads`, it fills every local, and calls
+/// __allele_read_fill.
+void trackLifetimes(llvm::Function &function, bool checksReads);
 /// Keeps the optimiser from adding loads that AddressSanitizer would report.
 void requestAddressChecks(llvm::Module &module);
 /// Forgets that a function is pure: with probes inside, it no longer is.

@@ -18,11 +18,15 @@ using namespace llvm;
 namespace allele::instrument {
 namespace {
 
-options::Criteria criteriaToProbe() {
+bool isAskedFor(std::string_view word) {
   const char *list = std::getenv(options::kCriteriaVariable);
+  return list && is_contained(split(list, ','), StringRef(word));
+}
+
+options::Criteria criteriaToProbe() {
   options::Criteria criteria;
   for (const options::Criterion criterion : options::kProbedCriteria)
-    if (list && is_contained(split(list, ','), StringRef(nameOf(criterion))))
+    if (isAskedFor(nameOf(criterion)))
       criteria.add(criterion);
   return criteria;
 }
@@ -43,23 +47,27 @@ PreservedAnalyses BeforeOptimisation::run(Module &module, ModuleAnalysisManager 
   std::vector<ProbeArrays> arrays;
   for (analysis::Plan &plan : plans) {
     arrays.push_back(markProbes(plan));
-    if (plan.function) {
-      trackLifetimes(*plan.function);
-      dropPurity(*plan.function);
-    }
     code.functions.push_back(std::move(plan.model));
   }
   analysis::eraseMappings(module);
-  markLibraryEqualities(module);
   reportFailedChecks(module);
+  renameMain(module);
+  const std::string bitcode = listFunctionsAndWrite(module, arrays);
+
+  const bool checksReads = isAskedFor(options::kReadChecks);
+  for (const analysis::Plan &plan : plans)
+    if (plan.function) {
+      trackLifetimes(*plan.function, checksReads);
+      dropPurity(*plan.function);
+    }
+  markLibraryEqualities(module);
   interceptLibraryCalls(module);
   keepAllocations(module);
-  renameMain(module);
 
   const std::vector<GlobalValue *> imports = analysis::findImports(module);
   for (const GlobalValue *import : imports)
     code.imports.push_back({import->getName().str(), analysis::readableName(import->getName())});
-  beginUnit(module, code, arrays, bindImports(module, imports));
+  beginUnit(module, code, bitcode, bindImports(module, imports));
   requestAddressChecks(module);
 
   if (const char *dump = std::getenv("ALLELE_DUMP"); dump && StringRef(dump) == "code")

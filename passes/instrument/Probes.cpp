@@ -21,10 +21,11 @@ using analysis::Plan;
 using model::SiteKind;
 using Operands = SmallVector<Value *, 2>;
 
-constexpr StringLiteral kCount = "allele.count";  // (counter)
-constexpr StringLiteral kMiss = "allele.miss";    // (first counter, how many, the one to spare)
-constexpr StringLiteral kCarry = "allele.carry";  // (lhs, rhs)
-constexpr StringLiteral kWatch = "allele.watch."; // then the hook's name; (is moot, watch byte, operands...)
+constexpr StringLiteral kCount = ALLELE_COUNT_MARKER;
+constexpr StringLiteral kMiss = ALLELE_MISS_MARKER;
+constexpr StringLiteral kCarry = ALLELE_MARKER_PREFIX "carry"; // (lhs, rhs)
+/// Then the hook's name. Takes (is moot, watch byte, operands...).
+constexpr StringLiteral kWatch = ALLELE_MARKER_PREFIX "watch.";
 
 StringRef hookOf(SiteKind kind) {
   constexpr StringLiteral kHooks[] = {"__allele_compare_signed", "__allele_compare_unsigned",
@@ -299,12 +300,12 @@ void expandProbes(Module &module) {
   SmallVector<CallInst *> markers;
   SmallVector<Function *> declarations;
   for (Function &function : module) {
-    if (function.isDeclaration() && function.getName().starts_with("allele."))
+    if (function.isDeclaration() && function.getName().starts_with(ALLELE_MARKER_PREFIX))
       declarations.push_back(&function);
     for (Instruction &instruction : instructions(function))
       if (auto *call = dyn_cast<CallInst>(&instruction);
-          call && call->getCalledOperand()->getName().starts_with("allele.") && call->getCalledFunction() &&
-          call->getCalledFunction()->isDeclaration())
+          call && call->getCalledOperand()->getName().starts_with(ALLELE_MARKER_PREFIX) &&
+          call->getCalledFunction() && call->getCalledFunction()->isDeclaration())
         markers.push_back(call);
   }
   for (CallInst *marker : markers) {

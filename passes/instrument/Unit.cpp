@@ -2,6 +2,7 @@
 
 #include "passes/instrument/Emit.h"
 
+#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include <cstddef>
@@ -34,6 +35,11 @@ public:
   void set(std::size_t offset, Constant *value) { words_[offset / sizeof(void *)] = pointer(value); }
   void setTable(std::size_t offset, const Twine &name, ArrayRef<Constant *> words) {
     set(offset, emitData(module_, name, array(words)));
+  }
+  /// Their size is the next word.
+  void setBytes(std::size_t offset, const Twine &name, StringRef bytes) {
+    set(offset, emitData(module_, name, ConstantDataArray::getString(module_.getContext(), bytes, false)));
+    set(offset + sizeof(void *), number(bytes.size()));
   }
   Constant *all() const { return array(words_); }
 
@@ -84,8 +90,21 @@ SmallVector<Constant *> listThreadLocals(Module &module, const Words &unit) {
 
 } // namespace
 
-void beginUnit(Module &module, const model::Code &code, std::span<const ProbeArrays> functions,
-               GlobalVariable *imports) {
+std::string listFunctionsAndWrite(Module &module, std::span<const ProbeArrays> functions) {
+  const Words unit(module);
+  SmallVector<Constant *> arrays;
+  for (const ProbeArrays &function : functions)
+    arrays.append({unit.pointer(function.counters), unit.pointer(function.watch)});
+  emitData(module, ALLELE_FUNCTIONS_SYMBOL, unit.array(arrays));
+
+  SmallVector<char, 0> bitcode;
+  BitcodeWriter writer(bitcode);
+  writer.writeModule(module);
+  writer.writeStrtab();
+  return {bitcode.begin(), bitcode.end()};
+}
+
+void beginUnit(Module &module, const model::Code &code, std::string_view bitcode, GlobalVariable *imports) {
   Words unit(module);
   unit.set(offsetof(AlleleUnit, version), unit.number(ALLELE_ABI_VERSION));
   if (GlobalVariable *interface = module.getNamedGlobal(ALLELE_INTERFACE_SYMBOL)) {
@@ -96,15 +115,9 @@ void beginUnit(Module &module, const model::Code &code, std::span<const ProbeArr
   }
   unit.set(offsetof(AlleleUnit, thunks), module.getNamedGlobal(ALLELE_THUNKS_SYMBOL));
 
-  const std::string bytes = model::encode(code);
-  unit.set(
-      offsetof(AlleleUnit, code),
-      emitData(module, "__allele_code", ConstantDataArray::getString(module.getContext(), bytes, false)));
-  unit.set(offsetof(AlleleUnit, codeSize), unit.number(bytes.size()));
-  SmallVector<Constant *> arrays;
-  for (const ProbeArrays &function : functions)
-    arrays.append({unit.pointer(function.counters), unit.pointer(function.watch)});
-  unit.setTable(offsetof(AlleleUnit, functions), "__allele_functions", arrays);
+  unit.setBytes(offsetof(AlleleUnit, code), "__allele_code", model::encode(code));
+  unit.setBytes(offsetof(AlleleUnit, bitcode), "__allele_bitcode", bitcode);
+  unit.set(offsetof(AlleleUnit, functions), module.getNamedGlobal(ALLELE_FUNCTIONS_SYMBOL));
   unit.set(offsetof(AlleleUnit, imports), imports);
 
   GlobalVariable *global = emitData(module, kBegunUnit, unit.all());

@@ -8,9 +8,13 @@
 
 namespace allele::instrument {
 
-/// Before optimisation, which would otherwise remove the thunks. `functions` is parallel to `code.functions`.
-void beginUnit(llvm::Module &module, const model::Code &code, std::span<const ProbeArrays> functions,
+/// Emits the table of `functions`, which is parallel to model::Code's, and returns the module as bitcode.
+std::string listFunctionsAndWrite(llvm::Module &module, std::span<const ProbeArrays> functions);
+
+/// Before optimisation, which would otherwise remove the thunks.
+void beginUnit(llvm::Module &module, const model::Code &code, std::string_view bitcode,
                llvm::GlobalVariable *imports);
+
 /// Last of all: adds the static constructors and the thread-locals that are left.
 void finishUnit(llvm::Module &module);
 

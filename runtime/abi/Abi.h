@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define ALLELE_ABI_VERSION 3
+#define ALLELE_ABI_VERSION 4
 
 // What fresh memory holds outside replays. As in the stock allocator, it makes a pointer that cannot be
 // followed.
@@ -21,6 +21,12 @@
 // The front end leaves these internal globals in the module. The pass moves them into the AlleleUnit.
 #define ALLELE_INTERFACE_SYMBOL "__allele_interface" // char[]: the encoded model::Interface
 #define ALLELE_THUNKS_SYMBOL "__allele_thunks"       // AlleleThunk[]: one per model::Callable, in order
+// The pass adds this one: an AlleleFunction for each of model::Code's functions.
+#define ALLELE_FUNCTIONS_SYMBOL "__allele_functions"
+// Calls that stand for probes until the code is optimised, and that the solver reads.
+#define ALLELE_MARKER_PREFIX "allele."
+#define ALLELE_COUNT_MARKER "allele.count" // (counter)
+#define ALLELE_MISS_MARKER "allele.miss"   // (first counter, how many, the one to spare)
 // An internal function with this prefix stands in for the symbol that follows, if nothing defines it.
 #define ALLELE_STUB_PREFIX "__allele_stub."
 
@@ -54,6 +60,8 @@ struct AlleleUnit {
   const AlleleThunk *thunks;
   const char *code; // the encoded model::Code
   uint64_t codeSize;
+  const char *bitcode; // for the solver: the unit before optimisation, with markers where its counters are
+  uint64_t bitcodeSize;
   const struct AlleleFunction *functions; // parallel to Code::functions
   const void *const *imports;             // parallel to Code::imports; null where the link left it undefined
   /// Taken out of llvm.global_ctors, so that only a sandboxed worker runs them.
@@ -75,6 +83,7 @@ enum AlleleCheck {
   AlleleCheckInvalidValue,  // a bool or an enum outside its range
   AlleleCheckUnreachable,   // including a missing return
   AlleleCheckUninitialised, // a branch on a pointer or a number that is all ALLELE_PLAIN_FILL
+  AlleleCheckRead,          // of memory that nothing has written
   AlleleCheckOther,
 };
 
@@ -107,6 +116,10 @@ void __allele_define(const uint8_t *counter, uint64_t address, uint64_t value);
 void __allele_use(const uint8_t *counter, uint64_t address, uint64_t value);
 /// At a method's entry, and before a virtual call.
 void __allele_receive(const uint8_t *counter, const void *object);
+
+/// Where reads are checked: a load on this line has given a value that is all __allele_fill. Says whether
+/// that fails AlleleCheckRead.
+int __allele_read_fill(uint32_t line);
 
 /// Called as one of the subject's own destructors returns: pools hide that from the heap checks.
 void __allele_destroyed(const void *object);

@@ -12,8 +12,28 @@
 namespace allele::app {
 namespace {
 
+bool confirms(const model::Program &program, const contracts::Finding &finding,
+              const sequence::Problem &problem, const model::Suspicion &suspicion) {
+  using model::FailureClass;
+  const auto hasRun = [&](const model::SourceLine &step) {
+    const model::LinkedLine *line = program.lineAt(step);
+    return !line || std::ranges::any_of(line->goals, [&](model::GoalId goal) {
+      return std::ranges::binary_search(problem.reproducer.covered, goal);
+    });
+  };
+  const bool isOfKind = suspicion.group == FailureClass::Other
+                            ? finding.group != FailureClass::Leak && finding.group != FailureClass::Abort
+                            : finding.group == suspicion.group &&
+                                  (suspicion.check == AlleleCheckOther || suspicion.check == finding.check);
+  // A leak is placed where its block was allocated, which many paths share.
+  return isOfKind && suspicion.place == model::SourceLine{problem.file, problem.line} &&
+         (finding.rule.empty() || contracts::yieldsToAnalyser(finding.rule, suspicion.expectsNull)) &&
+         (finding.group != FailureClass::Leak || std::ranges::all_of(suspicion.path, hasRun));
+}
+
 /// One problem for each line: a fault rather than misuse, and the shortest. Faults of one kind in one
-/// function nearly always have one cause, so only the first is kept.
+/// function nearly always have one cause, so only the first is kept. Each suspicion that
+/// is confirmed keeps its own.
 void addProblems(const model::Program &program, const Report &found, Finished &finished,
                  sequence::Suite &suite) {
   std::vector<Stack> stacks;
@@ -25,22 +45,34 @@ void addProblems(const model::Program &program, const Report &found, Finished &f
   const auto rankOf = [&](const sequence::Problem &problem) {
     return std::pair(!problem.rule.empty(), readingCost(program, problem.reproducer.test));
   };
-  std::map<std::pair<std::string, std::uint32_t>, sequence::Problem> byLine;
+  std::map<std::tuple<std::string, std::uint32_t, std::vector<std::size_t>>, sequence::Problem> byLine;
   for (std::size_t index = 0; index < found.findings.size(); ++index) {
     if (!places[index] || !finished.reproducers[index])
       continue;
-    const sequence::Problem problem{found.findings[index].kind, places[index]->file,
-                                    places[index]->line,        places[index]->function,
-                                    found.findings[index].rule, std::move(*finished.reproducers[index])};
-    const auto [entry, isNew] = byLine.try_emplace({problem.file, problem.line}, problem);
+    sequence::Problem problem{found.findings[index].kind, places[index]->file,
+                              places[index]->line,        places[index]->function,
+                              found.findings[index].rule, std::move(*finished.reproducers[index])};
+    for (std::size_t suspicion = 0; suspicion < program.suspicions.size(); ++suspicion)
+      if (confirms(program, found.findings[index], problem, program.suspicions[suspicion]))
+        problem.confirms.push_back(suspicion);
+    if (!problem.confirms.empty())
+      problem.rule.clear();
+    const auto [entry, isNew] = byLine.try_emplace({problem.file, problem.line, problem.confirms}, problem);
     if (rankOf(problem) < rankOf(entry->second))
       entry->second = problem;
   }
   std::set<std::array<std::string, 3>> causes;
-  for (auto &[line, problem] : byLine) {
+  std::set<model::SourceLine> confirmed;
+  for (const auto &[key, problem] : byLine)
+    if (!problem.confirms.empty())
+      confirmed.insert({problem.file, problem.line});
+  for (auto &[key, problem] : byLine) {
+    if (problem.confirms.empty() && confirmed.contains({problem.file, problem.line}))
+      continue;
     if (!problem.rule.empty())
       suite.misuses.push_back(std::move(problem));
-    else if (causes.insert({problem.file, problem.function, problem.kind}).second)
+    else if (causes.insert({problem.file, problem.function, problem.kind}).second ||
+             !problem.confirms.empty())
       suite.faults.push_back(std::move(problem));
   }
 }
@@ -66,6 +98,7 @@ sequence::Suite finishSuite(model::Program &program, const Replayer &replayer, c
   sequence::Suite suite{.tests = std::move(finished.tests),
                         .nearMisses = std::move(finished.nearMisses),
                         .machines = std::move(finished.machines),
+                        .proofs = std::move(found.proofs),
                         .executions = found.executions,
                         .searchSeconds = found.seconds,
                         .seed = replayer.options.seed,

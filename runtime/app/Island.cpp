@@ -1,5 +1,7 @@
 #include "runtime/app/Island.h"
 
+#include "runtime/app/SolverTurns.h"
+
 #include <algorithm>
 
 namespace allele::app {
@@ -25,9 +27,9 @@ class Island {
 public:
   Island(const model::Program &program, const IslandPlan &plan, sequence::Runner &runner,
          os::Channel &supervisor, Gauges &gauges)
-      : criteria_(program.criteria), plan_(plan), runner_(runner), supervisor_(supervisor), gauges_(gauges),
+      : program_(program), plan_(plan), runner_(runner), supervisor_(supervisor), gauges_(gauges),
         contracts_(program, plan.rules), search_(program, contracts_, runner, plan.settings),
-        trainingsLeft_(plan.trainings) {
+        trainingsLeft_(plan.trainings), turns_(plan.budget.time.has_value(), !program.suspicions.empty()) {
     contracts_.takeNews();
   }
 
@@ -42,7 +44,8 @@ public:
         phaseStart_ = runner_.totalCost();
       }
       isLast = spent >= 1 || gauges_.mustStop || search_.isIdle() || isSettled() ||
-               (!plan_.budget.isLimited() && isStalled());
+               (!plan_.budget.isLimited() && isStalled() &&
+                (!plan_.consultsSolver || turns_.hasAdvisedOn(lastGain())));
       if (!isLast)
         search_.step(plan_.budget.executions.value_or(UINT64_MAX));
       report(isLast);
@@ -64,7 +67,7 @@ private:
                            runner_.executions() - executionsAtGain_ > kFaultHuntExecutions;
     // Nobody knows how many transitions there are, either.
     const bool mustHunt =
-        criteria_.has(options::Criterion::Fault) || criteria_.has(options::Criterion::State);
+        program_.criteria.has(options::Criterion::Fault) || program_.criteria.has(options::Criterion::State);
     return search_.isSettled() && (hasHunted || !mustHunt);
   }
 
@@ -76,7 +79,9 @@ private:
   void report(bool isLast) {
     search::News news = search_.judge().takeNews();
     const bool asks = !isLast && wantsTraining();
-    if (!isLast && !asks && news.witnesses.empty() && news.findings.empty() &&
+    std::optional<Consultation> consultation = isLast ? std::nullopt : consultIfDue();
+    const bool consults = consultation.has_value();
+    if (!isLast && !asks && !consults && news.witnesses.empty() && news.findings.empty() &&
         runner_.totalCost() < nextReport_)
       return;
     if (asks) {
@@ -88,7 +93,7 @@ private:
         encode(Report{std::move(news.witnesses), std::move(news.findings), contracts_.takeNews(),
                       asks || isLast ? std::optional(search_.observations()) : std::nullopt, isLast,
                       isLast ? search_.judge().frontier().nearMisses() : std::vector<sequence::NearMiss>(),
-                      std::move(news.slotHolders)}));
+                      std::move(news.slotHolders), std::move(consultation), std::exchange(solved_, {})}));
     const std::optional<std::string> message = isLast ? std::nullopt : supervisor_.receive();
     if (!message)
       return;
@@ -105,9 +110,36 @@ private:
     }
     if (reply.embeddings)
       search_.setEmbeddings(std::move(*reply.embeddings));
+    if (consults)
+      turns_.note(reply.advice);
+    follow(reply.advice);
   }
 
-  options::Criteria criteria_;
+  std::optional<Consultation> consultIfDue() {
+    std::optional<Consultation> consultation =
+        plan_.consultsSolver ? turns_.due(runner_.totalCost(), lastGain(), isStalled()) : std::nullopt;
+    if (consultation)
+      consultation->leads = search_.leads();
+    return consultation;
+  }
+
+  void follow(Advice &advice) {
+    search::Judge &judge = search_.judge();
+    judge.frontier().ruleOut(advice.infeasible);
+    if (advice.tests.empty())
+      return;
+    std::vector<model::GoalId> open;
+    std::ranges::copy_if(program_.goals.ids(), std::back_inserter(open),
+                         [&](model::GoalId goal) { return !judge.archive().covers(goal); });
+    for (sequence::Test &test : advice.tests) {
+      judge.trace(test);
+      judge.takeIn(normalized(test));
+    }
+    std::ranges::copy_if(open, std::back_inserter(solved_),
+                         [&](model::GoalId goal) { return judge.archive().covers(goal); });
+  }
+
+  const model::Program &program_;
   const IslandPlan &plan_;
   sequence::Runner &runner_;
   os::Channel &supervisor_;
@@ -115,6 +147,8 @@ private:
   contracts::Contracts contracts_;
   search::Search search_;
   unsigned trainingsLeft_;
+  SolverTurns turns_;
+  std::vector<model::GoalId> solved_;
   std::uint64_t nextTraining_ = 0;
   std::uint64_t nextReport_ = 0;
   std::uint64_t phaseStart_ = 0;

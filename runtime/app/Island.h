@@ -21,6 +21,7 @@ struct IslandPlan {
   Budget budget;
   /// How often it may ask for the encoder to be trained.
   unsigned trainings = 0;
+  bool consultsSolver = false;
   bool mayCallInternals = false;
   /// What is known already, when it takes the place of a worker that died.
   std::vector<contracts::Rule> rules;

@@ -29,6 +29,28 @@ contracts::RuleFile readRules(const model::Program &program, const std::filesyst
                                        : contracts::RuleFile();
 }
 
+/// An analyser may reach a file by another path than the compiler did.
+std::vector<model::Suspicion> readSuspicions(const model::Program &program,
+                                             const std::filesystem::path &path) {
+  std::set<std::string> files;
+  for (const model::Function &function : program.functions)
+    files.insert(function.file);
+  std::map<std::filesystem::path, std::string> spellings;
+  for (const std::string &file : files)
+    spellings[std::filesystem::weakly_canonical(file)] = file;
+  const auto respell = [&](model::SourceLine &place) {
+    if (const auto known = spellings.find(std::filesystem::weakly_canonical(place.file));
+        known != spellings.end())
+      place.file = known->second;
+  };
+  std::vector<model::Suspicion> suspicions = model::suspicionsFromJson(os::readFile(path));
+  for (model::Suspicion &suspicion : suspicions) {
+    respell(suspicion.place);
+    std::ranges::for_each(suspicion.path, respell);
+  }
+  return suspicions;
+}
+
 search::Settings searchSettingsOf(const model::Program &program, const options::Options &options) {
   search::Settings settings{
       .shard = options.shard, .algorithm = options.algorithm, .ranking = options.ranking};
@@ -62,9 +84,13 @@ void printSummary(const model::Program &program, const sequence::Suite &suite,
   const std::size_t covered = std::ranges::count_if(program.goals.ids(), [&](model::GoalId goal) {
     return isCovered[model::indexOf(goal)] && program.goals[goal].kind == model::OutcomeKind::Branch;
   });
+  const auto infeasible =
+      std::ranges::count(suite.proofs.infeasible | std::views::keys, model::OutcomeKind::Branch,
+                         [&](model::GoalId goal) { return program.goals[goal].kind; });
   std::cout.precision(2);
   std::cout << "branches " << covered << '/'
-            << std::ranges::count(program.goals, model::OutcomeKind::Branch, &model::Goal::kind) << "  tests "
+            << std::ranges::count(program.goals, model::OutcomeKind::Branch, &model::Goal::kind)
+            << (infeasible == 0 ? "" : "  infeasible " + std::to_string(infeasible)) << "  tests "
             << suite.tests.size() << "  faults " << suite.faults.size() << "  search " << std::fixed
             << suite.searchSeconds << " s\nwrote " << options.out.string() << '\n';
 }
@@ -88,6 +114,8 @@ void generate(const options::BinaryOptions &options) {
                                               .apiOnly = options.apiOnly,
                                               .excluded = options.excluded,
                                               .criteria = options.allCriteria()});
+  if (options.suspicions)
+    program.suspicions = readSuspicions(program, *options.suspicions);
   if (options.graph) {
     const contracts::Contracts contracts(program, contracts::inferRules(program));
     search::Levers(program, search::Catalog(program, contracts, false)).mark(program.graph);
@@ -119,13 +147,21 @@ void generate(const options::BinaryOptions &options) {
   Keeper keeper(program, userRules.rules, options, isFirst);
   Supervisor supervisor(program, monitor.get(), contracts, options, settings, keeper);
   supervisor.add(replayer.judge(keeper.takeArrivals()));
-  if (!options.noSearch)
+  if (options.noSearch)
+    supervisor.prove();
+  else
     supervisor.search(rank);
   if (!isFirst)
     return;
   // The islands may have ended before the last migrants came.
   supervisor.add(replayer.judge(keeper.takeArrivals()));
-  write(replayer, keeper, finishSuite(program, replayer, keeper, supervisor.result()), options);
+  SearchResult found = supervisor.result();
+  // A check keeps its tests in the corpus, and writes only reproducers.
+  if (options.suspicions) {
+    found.all.witnesses.clear();
+    found.all.nearMisses.clear();
+  }
+  write(replayer, keeper, finishSuite(program, replayer, keeper, std::move(found)), options);
 }
 
 } // namespace

@@ -84,7 +84,7 @@ void serialize(Archive &archive, allele::sequence::NearMiss &miss) {
 
 template <class Archive>
 void serialize(Archive &archive, allele::contracts::Finding &finding) {
-  archive(finding.kind, finding.stack, finding.rule, finding.test);
+  archive(finding.kind, finding.group, finding.check, finding.stack, finding.rule, finding.test);
 }
 
 template <class Archive>
@@ -93,14 +93,29 @@ void serialize(Archive &archive, allele::graph::Matrix &matrix) {
 }
 
 template <class Archive>
+void serialize(Archive &archive, allele::sequence::Lead &lead) {
+  archive(lead.test, lead.goals, lead.check, lead.suspicion);
+}
+
+template <class Archive>
+void serialize(Archive &archive, allele::app::Consultation &consultation) {
+  archive(consultation.allowance, consultation.rank, consultation.leads);
+}
+
+template <class Archive>
+void serialize(Archive &archive, allele::app::Advice &advice) {
+  archive(advice.tests, advice.infeasible, advice.cost, advice.isExhausted);
+}
+
+template <class Archive>
 void serialize(Archive &archive, allele::app::Report &report) {
   archive(report.witnesses, report.findings, report.rules, report.observations, report.isLast,
-          report.nearMisses, report.slotHolders);
+          report.nearMisses, report.slotHolders, report.consultation, report.solved);
 }
 
 template <class Archive>
 void serialize(Archive &archive, allele::app::Reply &reply) {
-  archive(reply.witnesses, reply.rules, reply.embeddings, reply.migrants);
+  archive(reply.witnesses, reply.rules, reply.embeddings, reply.migrants, reply.advice);
 }
 
 template <class Archive>

@@ -5,6 +5,7 @@
 #include "gnn/graph/Matrix.h"
 #include "runtime/contracts/Triage.h"
 #include "runtime/sequence/Binder.h"
+#include "runtime/sequence/Lead.h"
 #include "runtime/sequence/Witness.h"
 
 #include <atomic>
@@ -13,6 +14,20 @@
 #include <vector>
 
 namespace allele::app {
+
+/// An island's request for the solver's help.
+struct Consultation {
+  std::uint64_t allowance = 0; // in the units of Execution::cost
+  unsigned rank = 0;           // of the costliest questions to ask
+  std::vector<sequence::Lead> leads;
+};
+
+struct Advice {
+  std::vector<sequence::Test> tests;
+  std::vector<model::GoalId> infeasible;
+  std::uint64_t cost = 0;
+  bool isExhausted = false; // no question of that rank is left
+};
 
 /// From a searching worker, which then waits for a Reply.
 struct Report {
@@ -24,6 +39,8 @@ struct Report {
   bool isLast = false;
   std::vector<sequence::NearMiss> nearMisses; // in its last report
   std::vector<sequence::Witness> slotHolders; // as search::News
+  std::optional<Consultation> consultation;
+  std::vector<model::GoalId> solved; // as sequence::Proofs
 };
 
 struct Reply {
@@ -33,6 +50,8 @@ struct Reply {
   std::optional<graph::Matrix> embeddings;
   /// From other ranks, or holders of slots, and not yet judged here.
   std::vector<sequence::Test> migrants;
+  /// All but its infeasible goals are only for the island that asked.
+  Advice advice;
 };
 
 /// From the worker that finishes the suite.

@@ -44,7 +44,10 @@ Supervisor::Supervisor(const model::Program &program, exec::Monitor *monitor, co
                        const options::Options &options, search::Settings settings, Keeper &keeper)
     : program_(program), monitor_(monitor), contracts_(contracts), options_(options),
       settings_(std::move(settings)), keeper_(keeper), archive_(program),
-      ranker_(program.graph, options.ranking, options.seed) {
+      ranker_(program.graph, options.ranking, options.seed),
+      solver_(
+          program, contracts, [this](model::GoalId goal) { return archive_.covers(goal); },
+          options.seconds || !options.executions) {
   if (options.seconds)
     budget_.time =
         std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(*options.seconds));
@@ -81,9 +84,12 @@ void Supervisor::search(os::Rank rank) {
     }
     if (channels.empty() || (options_.seconds && elapsed() > *options_.seconds + kGraceSeconds))
       break;
+    if (solver_.channel())
+      channels.push_back(solver_.channel());
     os::Channel::poll(channels, kTick);
     for (std::size_t index = 0; index < posts_.size(); ++index)
       attend(index);
+    attendSolver();
     takeMigrants(relay_->receive());
     keeper_.saveIfDue();
     showProgress(false);
@@ -91,6 +97,7 @@ void Supervisor::search(os::Rank rank) {
 
   for (Post &post : posts_)
     post.worker.stop();
+  solver_.abandon();
   showProgress(true);
   result_.seconds = elapsed();
   keeper_.save();
@@ -100,7 +107,20 @@ void Supervisor::search(os::Rank rank) {
   keeper_.save();
 }
 
+void Supervisor::prove() {
+  constexpr std::uint64_t kAllowance = 10'000'000'000;
+  constexpr unsigned kRank = 6;
+  if (options_.noSolver)
+    return;
+  solver_.consult({.allowance = kAllowance, .rank = kRank});
+  while (!solver_.poll())
+    os::Channel::poll(std::array{solver_.channel()}, kTick);
+  solver_.abandon();
+}
+
 SearchResult Supervisor::result() {
+  result_.proofs = solver_.proofs();
+  result_.proofs.solved = std::move(result_.all.solved);
   result_.all.witnesses = archive_.witnesses();
   std::ranges::move(nearMisses_ | std::views::values, std::back_inserter(result_.all.nearMisses));
   return std::move(result_);
@@ -111,6 +131,8 @@ void Supervisor::start(std::size_t index) {
   IslandPlan plan{.settings = settings_,
                   .budget = budget_,
                   .trainings = index == 0 ? trainingsOf(program_.graph, options_) : 0,
+                  .consultsSolver =
+                      index == 0 && !options_.noSolver && options_.algorithm == options::Algorithm::DynaMosa,
                   .mayCallInternals = std::ranges::count(program_.callables, model::Access::Internal,
                                                          &model::LinkedCallable::access) != 0,
                   .rules = contracts_.rules(),
@@ -118,6 +140,9 @@ void Supervisor::start(std::size_t index) {
   // No two islands, and no two lives of one, may repeat each other's tests.
   plan.settings.seed = search::Random(settings_.seed + (index << 32) + post.starts++).next();
   post.pending = {};
+  post.awaitsAdvice = false;
+  const sequence::Proofs proofs = solver_.proofs();
+  std::ranges::copy(proofs.infeasible | std::views::keys, std::back_inserter(post.pending.advice.infeasible));
   for (const sequence::Witness &holder : result_.all.slotHolders)
     post.pending.migrants.push_back(holder.test);
   post.worker.start([&](sequence::Runner &runner, os::Channel &supervisor, Gauges &gauges) {
@@ -127,7 +152,7 @@ void Supervisor::start(std::size_t index) {
 
 void Supervisor::attend(std::size_t index) {
   Post &post = posts_[index];
-  if (!post.worker.isRunning())
+  if (!post.worker.isRunning() || post.awaitsAdvice)
     return;
   if (const std::optional<std::string> message = post.worker.channel().tryReceive()) {
     receive(index, decode<Report>(*message));
@@ -151,14 +176,42 @@ void Supervisor::receive(std::size_t index, Report report) {
     result_.all.observations = std::move(report.observations);
   else if (!isLast && report.observations)
     ranker_.train(*report.observations);
+  std::optional<Consultation> consultation = std::exchange(report.consultation, std::nullopt);
   take(std::move(report), &post);
   noteProgress();
   if (isLast) {
     post.worker.stop();
     return;
   }
+  post.awaitsAdvice = consultation.has_value();
+  if (consultation)
+    solver_.consult(std::move(*consultation));
+  else
+    reply(post);
+}
+
+void Supervisor::reply(Post &post) {
   collectEmbeddings();
   post.worker.channel().send(encode(std::exchange(post.pending, {})));
+}
+
+/// The first island waits meanwhile, so the solver takes no core that the search was not given.
+void Supervisor::attendSolver() {
+  Post &asker = posts_.front();
+  if (!asker.awaitsAdvice)
+    return;
+  const bool isOver = isInterrupted != 0 || (options_.seconds && elapsed() > *options_.seconds);
+  std::optional<Advice> advice = isOver ? solver_.abandon() : solver_.poll();
+  if (!advice)
+    return;
+  const std::vector<model::GoalId> infeasible =
+      std::exchange(advice->infeasible, asker.pending.advice.infeasible);
+  asker.pending.advice = std::move(*advice);
+  for (Post &post : posts_)
+    std::ranges::copy(infeasible, std::back_inserter(post.pending.advice.infeasible));
+  asker.awaitsAdvice = false;
+  asker.worker.excuse();
+  reply(asker);
 }
 
 void Supervisor::take(Report report, Post *sender) {
@@ -186,6 +239,7 @@ void Supervisor::take(Report report, Post *sender) {
     keep(finding.test);
     result_.all.findings.push_back(std::move(finding));
   }
+  std::ranges::copy(report.solved, std::back_inserter(result_.all.solved));
   for (const sequence::NearMiss &miss : report.nearMisses)
     if (sequence::NearMiss &nearest = nearMisses_.try_emplace(miss.site, miss).first->second;
         miss.distance < nearest.distance)

@@ -6,6 +6,7 @@
 #include "runtime/app/Keeper.h"
 #include "runtime/app/Ranker.h"
 #include "runtime/app/Relay.h"
+#include "runtime/app/Solver.h"
 #include "runtime/options/Options.h"
 
 #include <deque>
@@ -16,6 +17,7 @@ struct SearchResult {
   /// The best witness of each goal, the nearest miss of each site, and all findings and observations.
   Report all;
   graph::Matrix embeddings;
+  sequence::Proofs proofs;
   std::uint64_t executions = 0;
   double seconds = 0;
   std::vector<sequence::Suite::Progress> progress;
@@ -31,6 +33,8 @@ public:
   void add(Report report) { take(std::move(report), nullptr); }
   /// Ends early, with what it has, on SIGINT or SIGTERM. Throws std::runtime_error if the subject cannot run.
   void search(os::Rank rank);
+  /// In place of a search: lets the solver prove what it can, in a few seconds' worth of steps.
+  void prove();
   SearchResult result();
 
 private:
@@ -41,11 +45,14 @@ private:
     std::uint64_t starts = 0;
     std::uint64_t fruitlessStarts = 0;
     Reply pending;
+    bool awaitsAdvice = false;
   };
 
   void start(std::size_t index);
   void attend(std::size_t index);
   void receive(std::size_t index, Report report);
+  void reply(Post &post);
+  void attendSolver();
   void take(Report report, Post *sender);
   void keep(const sequence::Test &test);
   void takeMigrants(const std::vector<std::string> &entries);
@@ -65,6 +72,7 @@ private:
   Budget budget_;
   search::Archive archive_;
   Ranker ranker_;
+  Solver solver_;
   std::deque<Post> posts_;
   SearchResult result_;
   std::map<model::SiteId, sequence::NearMiss> nearMisses_;

@@ -22,7 +22,7 @@ using sequence::Test;
 using sequence::Verdict;
 
 bool leaks(const Execution &execution) {
-  return execution.verdict == Verdict::Failed && execution.failure.group == sequence::FailureClass::Leak;
+  return execution.verdict == Verdict::Failed && execution.failure.group == model::FailureClass::Leak;
 }
 
 /// The call that returned the holder, or left it in a pointer. Unset for a struct of the test's own.

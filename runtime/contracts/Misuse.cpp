@@ -12,9 +12,9 @@ namespace allele::contracts {
 namespace {
 
 using model::CallableKind;
+using model::FailureClass;
 using model::isSet;
 using model::TypeKind;
-using sequence::FailureClass;
 using sequence::Node;
 using sequence::NodeId;
 using sequence::NodeKind;
@@ -320,7 +320,7 @@ std::string_view findBrokenRule(const model::Program &program, const Contracts &
     return {};
   if (group != FailureClass::Leak && calls.passesNull() &&
       (group == FailureClass::Null || group == FailureClass::Other))
-    return "a pointer that the code follows must not be null";
+    return kNullRule;
   if (calls.usesStaleHandle())
     return "a handle must not be used once its owner has changed";
   if (group != FailureClass::Leak && calls.ignoresFailedAllocation())

@@ -116,7 +116,7 @@ private:
     }
     const sequence::Execution &execution = runner_.run(trial);
     return execution.verdict == sequence::Verdict::Failed &&
-           execution.failure.group == sequence::FailureClass::Bounds &&
+           execution.failure.group == model::FailureClass::Bounds &&
            (execution.failure.variable == *array || execution.failure.variable == failure_.variable);
   }
 

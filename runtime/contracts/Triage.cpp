@@ -11,9 +11,9 @@
 namespace allele::contracts {
 namespace {
 
+using model::FailureClass;
 using model::isSet;
 using sequence::Failure;
-using sequence::FailureClass;
 using sequence::NodeId;
 using sequence::NodeKind;
 using sequence::Test;
@@ -24,6 +24,10 @@ constexpr std::size_t kMinimizingTrials = 400;
 constexpr std::size_t kFramesCompared = 3;
 /// Well past any 32-bit value.
 constexpr long double kAstronomical = 0x1p36L;
+
+constexpr std::string_view kRangeRule = "a number that the code never checks must be in range";
+constexpr std::string_view kPreconditionRule =
+    "a function that checks nothing leaves its preconditions to its caller";
 
 bool isSamePlace(const Failure &first, const Failure &second) {
   return first.kind == second.kind && first.stack[0] == second.stack[0];
@@ -39,6 +43,10 @@ std::uint64_t placeKey(const Test &test, const Failure &failure) {
 }
 
 } // namespace
+
+bool yieldsToAnalyser(std::string_view rule, bool expectsNull) {
+  return rule == kRangeRule || rule == kPreconditionRule || (expectsNull && rule == kNullRule);
+}
 
 Triage::Triage(const model::Program &program, Contracts &contracts, Cleanup &cleanup,
                sequence::Runner &runner)
@@ -75,12 +83,15 @@ std::optional<Finding> Triage::examine(const Test &test, const Failure &seen) {
   if (completion.verdict != Verdict::Failed || !isSamePlace(completion.failure, like))
     return std::nullopt;
   Finding finding{.kind = std::string(like.kind),
+                  .group = like.group,
+                  .check = like.check,
                   .stack = completion.failure.stack,
                   .rule = completion.stillHoldsLeaks ? "no call was found that releases the result"
                                                      : blame(completion.test, completion.failure),
                   .test = completion.test};
   place.isFault = finding.rule.empty();
-  if (std::exchange(place.isReported, true) && !place.isFault)
+  const bool yields = !program_.suspicions.empty() && yieldsToAnalyser(finding.rule, true);
+  if (std::exchange(yields ? place.isReportedAsYielding : place.isReported, true) && !place.isFault)
     return std::nullopt;
   return finding;
 }
@@ -142,10 +153,10 @@ std::string Triage::blame(const Test &test, const Failure &failure) {
                             failure.group == FailureClass::Lifetime || failure.kind == "signed-overflow" ||
                             failure.kind == "invalid-shift" || failure.kind == "float-cast-overflow";
   if (isAboutRange && hasUncheckedNumber(test))
-    return "a number that the code never checks must be in range";
+    return std::string(kRangeRule);
   if (failure.group != FailureClass::Arithmetic && failure.group != FailureClass::Lifetime &&
       isSet(failure.call) && checksNothing(test, failure.call))
-    return "a function that checks nothing leaves its preconditions to its caller";
+    return std::string(kPreconditionRule);
   return {};
 }
 

@@ -11,6 +11,8 @@ namespace allele::contracts {
 
 struct Finding {
   std::string kind;
+  model::FailureClass group = model::FailureClass::Other;
+  AlleleCheck check = AlleleCheckOther;
   std::array<std::uint32_t, 8> stack = {};
   /// Why it is probably misuse; empty for a fault.
   std::string rule;
@@ -29,6 +31,7 @@ private:
     std::uint64_t sightings = 0;
     std::uint64_t innocentSightings = 0;
     bool isReported = false;
+    bool isReportedAsYielding = false;
     bool isFault = false;
   };
 
@@ -46,6 +49,11 @@ private:
   sequence::Runner &runner_;
   std::map<std::uint64_t, Place> places_;
 };
+
+/// Whether a failure that was taken for misuse under this rule is a fault after all, if an analyser points at
+/// its line. Those are the rules that only guess at a precondition, for want of any sign of one.
+bool yieldsToAnalyser(std::string_view rule, bool expectsNull);
+constexpr std::string_view kNullRule = "a pointer that the code follows must not be null";
 
 /// Whether it looks like the call that a library wants before any other.
 bool isGlobalInitializer(const model::LinkedCallable &callable);

@@ -28,15 +28,6 @@ std::byte *loadPointer(const std::byte *address) {
   return *reinterpret_cast<std::byte *const *>(address);
 }
 
-void storeBitField(const model::Field &field, sequence::Bits bits, std::byte *object) {
-  for (std::uint32_t bit = 0; bit < field.bitWidth; ++bit) {
-    const std::uint64_t position = field.bitOffset + bit;
-    const auto mask = static_cast<std::byte>(1 << position % 8);
-    std::byte &byte = object[position / 8];
-    byte = (bits >> bit & 1) != 0 ? byte | mask : byte & ~mask;
-  }
-}
-
 } // namespace
 
 Evaluator::Evaluator(const model::Program &program, std::span<const AlleleUnit> units) : program_(program) {
@@ -229,7 +220,7 @@ std::byte *Evaluator::makeStruct(NodeId id) {
     if (field.bitWidth == 0)
       store(field.type, operands[index], object + field.bitOffset / 8);
     else if (isSet(operands[index]))
-      storeBitField(field, (*test_)[operands[index]].bits, object);
+      sequence::storeBitField(field, (*test_)[operands[index]].bits, object);
   }
   return object;
 }

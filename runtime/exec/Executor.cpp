@@ -10,9 +10,9 @@
 namespace allele::exec {
 namespace {
 
+using model::FailureClass;
 using probes::Ending;
 using sequence::Depth;
-using sequence::FailureClass;
 using sequence::Verdict;
 
 /// A few milliseconds: more than a unit test should need, and little enough to waste on an endless loop.
@@ -51,6 +51,8 @@ Diagnosis diagnose(AlleleCheck check) {
     return {FailureClass::Other, "pointer-overflow"};
   case AlleleCheckInvalidValue:
     return {FailureClass::Other, "invalid-value"};
+  case AlleleCheckRead:
+    return {FailureClass::Uninitialised, "uninitialised-read"};
   case AlleleCheckUnreachable:
     return {FailureClass::Other, "unreachable-code"};
   default:
@@ -104,7 +106,7 @@ std::string describe(const probes::RunResult &result) {
 
 Executor::Executor(const model::Program &program, Monitor *monitor, std::atomic<std::uint64_t> &executions)
     : program_(program), monitor_(monitor), executions_(executions), evaluator_(program, embeddedUnits()),
-      distances_(watchBytes()) {
+      distances_(watchBytes()), reads_(program) {
   execution_.counters = monitor ? monitor->counters() : counterBytes();
 }
 
@@ -115,8 +117,13 @@ void Executor::watch(model::SiteId site, sequence::Watch watch, std::span<const 
 const sequence::Execution &Executor::run(const sequence::Test &test, Depth depth, std::uint32_t variation) {
   // Only this process writes the count, so it needs no locked instruction.
   executions_.store(executions() + 1, std::memory_order_relaxed);
-  const probes::RunResult &result =
-      depth == Depth::Observe ? observe(test, variation) : runMachine(test, depth, variation, monitor_);
+  const auto runOnce = [&](std::uint32_t world) -> const probes::RunResult & {
+    return depth == Depth::Observe ? observe(test, world) : runMachine(test, depth, world, monitor_);
+  };
+  const probes::RunResult &result = runOnce(variation);
+  // The result is the machine's own, so it is that of the last of these runs.
+  if (reads_.hasSuspects() && !allowsThreads_) [[unlikely]]
+    reads_.examine(variation, runOnce);
   judge(result);
   if (depth != Depth::Quick)
     execution_.paths.assign(probes::usedPaths().begin(), probes::usedPaths().end());
@@ -199,6 +206,7 @@ void Executor::judge(const probes::RunResult &result) {
   sequence::Failure &failure = execution_.failure;
   failure = {.group = diagnosis->group,
              .kind = diagnosis->kind,
+             .check = result.check,
              .stack = result.stack,
              .call = evaluator_.currentCall(),
              .isWrite = result.isWrite};

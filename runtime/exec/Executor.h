@@ -3,6 +3,7 @@
 
 #include "runtime/exec/Distances.h"
 #include "runtime/exec/Monitor.h"
+#include "runtime/exec/Reads.h"
 #include "runtime/probes/Machine.h"
 
 #include <atomic>
@@ -43,6 +44,7 @@ private:
   bool allowsThreads_ = false;
   Evaluator evaluator_;
   Distances distances_;
+  Reads reads_;
   sequence::Execution execution_;
 };
 

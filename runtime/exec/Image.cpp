@@ -34,6 +34,10 @@ std::span<const AlleleUnit> embeddedUnits() {
   return {+__start_allele_units, +__stop_allele_units};
 }
 
+std::span<const AlleleFunction> functionsOf(const AlleleUnit &unit) {
+  return {unit.functions, model::decodeCode({unit.code, unit.codeSize}).functions.size()};
+}
+
 std::span<std::uint8_t> counterBytes() {
   return {+__start_allele_counters, +__stop_allele_counters};
 }

@@ -63,7 +63,7 @@ void findLeaks(const Evaluator &evaluator, sequence::Execution &execution) {
   if (execution.leakedBlocks == 0)
     return;
   execution.verdict = sequence::Verdict::Failed;
-  execution.failure = {.group = sequence::FailureClass::Leak,
+  execution.failure = {.group = model::FailureClass::Leak,
                        .kind = "leak",
                        .stack = blocks[std::ranges::find(isLeaked, true) - isLeaked.begin()].allocatedAt};
 

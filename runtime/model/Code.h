@@ -50,6 +50,10 @@ struct Outcome {
   /// Pair: what the pairs of one definition share, and the outcomes that lead to that definition.
   std::string definition;
   std::vector<std::uint32_t> origins;
+  /// Every path to it ends before it, as in `do { return; } while (0)`, so nothing counts it.
+  bool isCutOff = false;
+  /// Whether its counter counts every run of it. Only then does a proof about the counter say anything.
+  bool isCounted = false;
 };
 
 /// The text of a Pair. `file` is the definition's, or empty if it is the use's. A parameter has column 0.

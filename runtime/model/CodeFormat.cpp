@@ -13,7 +13,8 @@ namespace allele::model {
 template <class Archive>
 void serialize(Archive &archive, Outcome &outcome) {
   archive(outcome.kind, outcome.region, outcome.side, outcome.line, outcome.text, outcome.site,
-          outcome.caseValue, outcome.parents, outcome.condition, outcome.definition, outcome.origins);
+          outcome.caseValue, outcome.parents, outcome.condition, outcome.definition, outcome.origins,
+          outcome.isCutOff, outcome.isCounted);
 }
 
 template <class Archive>

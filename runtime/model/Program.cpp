@@ -36,6 +36,14 @@ std::optional<options::Criterion> Program::criterionOf(GoalId id) const {
   }
 }
 
+const LinkedLine *Program::lineAt(const SourceLine &place) const {
+  const auto keyOf = [&](const LinkedLine &line) {
+    return std::tie(functions[line.function].file, line.number);
+  };
+  const auto found = std::ranges::lower_bound(lines, std::tie(place.file, place.line), {}, keyOf);
+  return found != lines.end() && keyOf(*found) == std::tie(place.file, place.line) ? &*found : nullptr;
+}
+
 std::string bareNameOf(const std::string &name) {
   return name.substr(name.rfind(':') + 1);
 }

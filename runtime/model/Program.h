@@ -3,6 +3,7 @@
 
 #include "runtime/model/Code.h"
 #include "runtime/model/Interface.h"
+#include "runtime/model/Suspicion.h"
 
 #include <filesystem>
 #include <optional>
@@ -115,6 +116,7 @@ struct Program {
   std::vector<LinkedClass> classes;
   std::vector<Outcome> derivedOutcomes;
   std::vector<Oversized> oversized;
+  std::vector<Suspicion> suspicions;
 
   const Outcome &outcomeOf(GoalId id) const {
     const Goal &goal = goals[id];
@@ -122,6 +124,8 @@ struct Program {
   }
   /// Which of the criteria beyond branches, MC/DC and lines counts the goal, if that one is on.
   std::optional<options::Criterion> criterionOf(GoalId id) const;
+  /// Null if llvm-cov does not count the line, or it is not under test.
+  const LinkedLine *lineAt(const SourceLine &place) const;
   /// The copy that stands for all of them in reports.
   FunctionId firstCopyOf(FunctionId function) const { return goals[functions[function].goals[0]].function; }
   /// Whether a test that includes `unit`'s source sees what `file` declares.

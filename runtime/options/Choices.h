@@ -18,6 +18,8 @@ constexpr std::array<std::string_view, 9> kCriterionNames = {
 /// These need probes that cost time, so the plugin inserts them only if this variable names them.
 constexpr std::array kProbedCriteria = {Criterion::Path, Criterion::DefUse, Criterion::Object};
 constexpr const char *kCriteriaVariable = "ALLELE_CRITERIA";
+/// The same goes for this word, which asks for checks of uninitialised reads.
+constexpr std::string_view kReadChecks = "reads";
 
 constexpr std::string_view nameOf(Criterion criterion) {
   return kCriterionNames[static_cast<std::size_t>(criterion)];

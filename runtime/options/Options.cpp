@@ -80,17 +80,6 @@ void addChoice(CLI::App &command, const std::string &name, Enum &target, Names n
   command.add_option_function<std::string>(name, read, text)->type_name("NAME");
 }
 
-void addPaths(CLI::App &command, const std::string &name, std::vector<std::filesystem::path> &target,
-              const std::string &help) {
-  const auto read = [&target](const std::vector<std::string> &words) {
-    target.assign(words.begin(), words.end());
-  };
-  command.add_option_function<std::vector<std::string>>(name, read, help)
-      ->type_name("PATH")
-      ->allow_extra_args(false)
-      ->check(CLI::Validator(CLI::ExistingPath).description(""));
-}
-
 void addCriteria(CLI::App &command, Criteria &criteria) {
   const auto read = [&criteria](const std::vector<std::string> &words) {
     criteria = {};
@@ -137,11 +126,22 @@ Criteria Options::allCriteria() const {
   return all;
 }
 
+void addPaths(CLI::App &command, const std::string &name, std::vector<std::filesystem::path> &target,
+              const std::string &help) {
+  const auto read = [&target](const std::vector<std::string> &words) {
+    target.assign(words.begin(), words.end());
+  };
+  command.add_option_function<std::vector<std::string>>(name, read, help)
+      ->type_name("PATH")
+      ->allow_extra_args(false)
+      ->check(CLI::Validator(CLI::ExistingPath).description(""));
+}
+
 void addOutOption(CLI::App &command, std::filesystem::path &out) {
   command
       .add_option_function<std::string>(
           "--out", [&out](const std::string &word) { out = word; },
-          "Folder of the suite (default: " + Options().out.string() + ")")
+          "Folder of the results (default: " + out.string() + ")")
       ->type_name("DIR")
       ->check(problemWithOutput);
 }
@@ -186,13 +186,17 @@ void addBudgetOptions(CLI::App &command, Options &options) {
   addNumber(command, "--jobs", options.jobs, 1U, kMostJobs, "Processes to run at once (default: every core)");
 }
 
+void addScopeOptions(CLI::App &command, Options &options) {
+  addPaths(command, "--api", options.api,
+           "A public header, or a folder of them; repeatable (default: the subject's own headers)");
+  addPaths(command, "--exclude", options.excluded, "A file that is not under test, or a folder; repeatable");
+}
+
 void addOptions(CLI::App &command, Options &options) {
   addBudgetOptions(command, options);
   addOutOption(command, options.out);
-  addPaths(command, "--api", options.api,
-           "A public header, or a folder of them; repeatable (default: the subject's own headers)");
+  addScopeOptions(command, options);
   command.add_flag("--api-only", options.apiOnly, "Never call internal functions directly");
-  addPaths(command, "--exclude", options.excluded, "A file that is not under test, or a folder; repeatable");
   addCriteria(command, options.criteria);
   addPaths(command, "--machine", options.machines,
            "A DOT file with the state machine that a class should have; repeatable");
@@ -207,6 +211,7 @@ void addOptions(CLI::App &command, Options &options) {
       ->check(CLI::Validator(CLI::ExistingFile).description(""));
   addShard(command, options.shard);
   command.add_flag("--fresh", options.fresh, "Forget the tests that the suite's folder holds");
+  command.add_flag("--no-solver", options.noSolver, "Neither prove goals infeasible nor solve for tests");
   command.add_flag("--no-sandbox", options.noSandbox,
                    "Run the subject unconfined: it may then change any file that you can");
 }
@@ -244,6 +249,8 @@ std::vector<std::string> toArguments(const Options &options) {
   add("--shard", spelled(options.shard.index + 1) + "/" + spelled(options.shard.count));
   if (options.fresh)
     words.emplace_back("--fresh");
+  if (options.noSolver)
+    words.emplace_back("--no-solver");
   if (options.noSandbox)
     words.emplace_back("--no-sandbox");
   return words;
@@ -278,6 +285,11 @@ std::optional<ExitStatus> parse(int argc, char **argv, BinaryOptions &options) {
       ->allow_extra_args(false);
   addPaths(command, "--import", options.imports,
            "Another suite's corpus.json, to take tests from; repeatable");
+  command
+      .add_option_function<std::string>(
+          "--suspicions", [&options](const std::string &word) { options.suspicions = word; },
+          "Static findings to confirm or refute, as `allele check` writes them")
+      ->type_name("FILE");
   command.add_flag("--no-search", options.noSearch, "Make the suite of the stored tests alone");
   command.add_flag("--quiet", options.quiet, "Print no summary");
   return parse(command, argc, argv);

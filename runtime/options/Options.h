@@ -34,6 +34,7 @@ struct Options {
   std::optional<std::filesystem::path> rules; // default: rules.txt in `out`, if it is there
   Shard shard;
   bool fresh = false;
+  bool noSolver = false;
   bool noSandbox = false;
 
   /// With `state` if a machine is given.
@@ -46,6 +47,11 @@ struct Options {
 void addOptions(CLI::App &command, Options &options);
 /// Adds --time, --executions, --seed and --jobs alone.
 void addBudgetOptions(CLI::App &command, Options &options);
+/// Adds --api and --exclude alone.
+void addScopeOptions(CLI::App &command, Options &options);
+/// Adds an option that takes an existing path, and may be repeated.
+void addPaths(CLI::App &command, const std::string &name, std::vector<std::filesystem::path> &target,
+              const std::string &help);
 /// Adds --out alone, for a command that reads a suite.
 void addOutOption(CLI::App &command, std::filesystem::path &out);
 /// Adds --seed alone, for a command that does not search.
@@ -64,11 +70,12 @@ std::vector<std::string> toArguments(const Options &options);
 
 /// The command line of an instrumented binary: the shared options, and those that the driver uses on it.
 struct BinaryOptions : Options {
-  std::optional<std::filesystem::path> graph; // --graph FILE: write the dependency graph, and do no more
-  std::vector<std::string> linkFlags;         // --link-flag=FLAG: for the suite's link line, such as -lz
-  bool quiet = false;                         // --quiet: no summary; progress and errors still show
-  std::vector<std::filesystem::path> imports; // --import FILE: another suite's corpus
-  bool noSearch = false;                      // --no-search: only what the corpora hold
+  std::optional<std::filesystem::path> graph;      // --graph FILE: write the dependency graph, and do no more
+  std::vector<std::string> linkFlags;              // --link-flag=FLAG: for the suite's link line, such as -lz
+  bool quiet = false;                              // --quiet: no summary; progress and errors still show
+  std::vector<std::filesystem::path> imports;      // --import FILE: another suite's corpus
+  bool noSearch = false;                           // --no-search: only what the corpora hold
+  std::optional<std::filesystem::path> suspicions; // --suspicions FILE: static findings to settle
 };
 
 /// Prints help or the error itself, and then gives the status to exit with.

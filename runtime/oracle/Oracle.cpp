@@ -226,6 +226,7 @@ std::optional<sequence::ObservedTest> Oracle::makeReproducer(const contracts::Fi
   sequence::ObservedTest reproducer{.test = finding.test,
                                     .calls = execution.records,
                                     .focus = finding.test.steps.back(),
+                                    .covered = coveredGoals(program_, execution),
                                     .needsIsolation = execution.effects.needsIsolation};
   for (sequence::CallRecord &record : reproducer.calls)
     record.observations.clear();

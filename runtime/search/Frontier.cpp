@@ -14,7 +14,12 @@ using sequence::Watch;
 
 Frontier::Frontier(const model::Program &program, const Archive &archive, const Population &population,
                    sequence::Runner &runner, options::Shard shard)
-    : program_(program), archive_(archive), population_(population), runner_(runner), shard_(shard) {
+    : program_(program), archive_(archive), population_(population), runner_(runner), shard_(shard),
+      isRuledOut_(program.goals.size()), isSuspected_(program.functions.size(), program.suspicions.empty()) {
+  for (const model::Suspicion &suspicion : program.suspicions)
+    for (const model::SourceLine &step : suspicion.path)
+      if (const model::LinkedLine *line = program.lineAt(step))
+        isSuspected_[indexOf(line->function)] = true;
   for (const SiteId id : program.sites.ids()) {
     const model::LinkedSite &site = program.sites[id];
     bySite_.add({.site = id});
@@ -45,9 +50,16 @@ void Frontier::offer(const sequence::Test &test, const sequence::Execution &exec
 
 bool Frontier::isWanted(GoalId id) const {
   const model::Goal &goal = program_.goals[id];
-  return goal.kind < OutcomeKind::Probe && !archive_.covers(id) && !goal.counters.empty() &&
-         program_.functions[goal.function].isUnderTest &&
+  return goal.kind < OutcomeKind::Probe && !archive_.covers(id) && !isRuledOut_[indexOf(id)] &&
+         !goal.counters.empty() && program_.functions[goal.function].isUnderTest &&
          (goal.kind != OutcomeKind::Vector || goal.isCombination || isNeededVector_[indexOf(id)]);
+}
+
+void Frontier::ruleOut(std::span<const GoalId> goals) {
+  for (const GoalId goal : goals)
+    isRuledOut_[indexOf(goal)] = true;
+  if (!goals.empty())
+    refresh();
 }
 
 void Frontier::refresh() {
@@ -55,7 +67,8 @@ void Frontier::refresh() {
   for (const model::McdcCondition &condition : program_.conditions)
     if (program_.criteria.has(Criterion::Mcdc) && !archive_.covers(condition))
       for (const auto &[first, second] : condition.pairs)
-        isNeededVector_[indexOf(first)] = isNeededVector_[indexOf(second)] = true;
+        if (!isRuledOut_[indexOf(first)] && !isRuledOut_[indexOf(second)])
+          isNeededVector_[indexOf(first)] = isNeededVector_[indexOf(second)] = true;
 
   open_.clear();
   for (const SiteId site : program_.sites.ids())
@@ -176,7 +189,10 @@ void Frontier::approach(Objective &objective) const {
 std::uint64_t Frontier::standingOf(const Objective &objective) const {
   constexpr std::uint64_t kAgainstOthers = 8;
   const auto [index, count] = shard_;
-  return objective.effort * (indexOf(objective.functionIn(program_)) % count == index ? 1 : kAgainstOthers);
+  const model::FunctionId function = objective.functionIn(program_);
+  const bool isOwn =
+      indexOf(function) % count == index && isSuspected_[indexOf(program_.firstCopyOf(function))];
+  return objective.effort * (isOwn ? 1 : kAgainstOthers);
 }
 
 std::vector<sequence::NearMiss> Frontier::nearMisses() const {
@@ -190,6 +206,21 @@ std::vector<sequence::NearMiss> Frontier::nearMisses() const {
                         .distance = objective->fitness.distance,
                         .closest = {.test = objective->closest}});
   return misses;
+}
+
+std::vector<sequence::Lead> Frontier::leads() {
+  std::vector<sequence::Lead> leads;
+  for (Objective *objective : open_) {
+    if (objective->fitness.approachLevel != 0)
+      approach(*objective);
+    if (!objective->closest.steps.empty())
+      leads.push_back({.test = objective->closest,
+                       .goals = isSet(objective->site) ? program_.sites[objective->site].goals
+                                                       : std::vector{objective->goal}});
+  }
+  for (const Objective *objective : checks_)
+    leads.push_back({.test = objective->closest, .check = objective->site});
+  return leads;
 }
 
 Objective *Frontier::select(Random &random) {

@@ -10,6 +10,7 @@
 #include "runtime/options/Choices.h"
 #include "runtime/search/Archive.h"
 #include "runtime/search/Population.h"
+#include "runtime/sequence/Lead.h"
 
 #include <optional>
 
@@ -47,7 +48,7 @@ struct Objective {
 
 class Frontier {
 public:
-  /// The goals of the shard's own functions get most of the effort.
+  /// The goals of the shard's own functions get most of the effort, as do those on a suspicion's path.
   Frontier(const model::Program &program, const Archive &archive, const Population &population,
            sequence::Runner &runner, options::Shard shard);
 
@@ -55,6 +56,9 @@ public:
   void offer(const sequence::Test &test, const sequence::Execution &execution);
   /// To be called when the archive has grown. Pointers to objectives stay valid.
   void refresh();
+
+  /// No test can cover these.
+  void ruleOut(std::span<const model::GoalId> goals);
 
   /// A tournament that the least worked on wins. Null if there is nothing to work on.
   Objective *select(Random &random);
@@ -73,7 +77,8 @@ public:
   /// For the open branches that some test has a distance to.
   std::vector<sequence::NearMiss> nearMisses() const;
 
-  /// Whether every goal that is its own to work on, and that has code, is covered.
+  std::vector<sequence::Lead> leads();
+  /// Whether every goal that is its own to work on, and that has code, is covered or ruled out.
   bool isSettled() const { return isSettled_; }
 
 private:
@@ -94,6 +99,8 @@ private:
   /// A run must come under this to matter; 0 where the site is closed.
   model::Table<model::SiteId, std::uint64_t> toBeat_;
   std::vector<bool> isNeededVector_;
+  std::vector<bool> isRuledOut_;
+  std::vector<bool> isSuspected_; // by FunctionId: some suspicion's path goes through it
   std::vector<Objective *> open_;
   std::vector<Objective *> checks_;
   Objective *focused_ = nullptr;

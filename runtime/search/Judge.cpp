@@ -131,7 +131,7 @@ bool Judge::wantsSetting(const Test &test, const Execution &execution) const {
     return false;
   if (execution.verdict == Verdict::Unruly)
     return execution.effects.usedFiles || execution.effects.readStdin;
-  return execution.failure.group == sequence::FailureClass::Null &&
+  return execution.failure.group == model::FailureClass::Null &&
          std::ranges::count(test.nodes, NodeKind::Null, &sequence::Node::kind) == 0;
 }
 

@@ -20,6 +20,55 @@ Pursuer::Pursuer(const model::Program &program, sequence::Runner &runner, Judge 
                                                      !goal.parents.empty() &&
                                                      !program.goals[goal.parents[0]].counters.empty())
       open_.push_back(id);
+  for (std::size_t suspicion = 0; suspicion < program.suspicions.size(); ++suspicion)
+    addTrail(suspicion);
+}
+
+void Pursuer::addTrail(std::size_t index) {
+  const model::Suspicion &suspicion = program_.suspicions[index];
+  Trail trail{.suspicion = index};
+  std::vector<model::SourceLine> steps = suspicion.path;
+  steps.push_back(suspicion.place);
+  for (const model::SourceLine &step : steps)
+    if (const model::LinkedLine *line = program_.lineAt(step);
+        line && !line->goals.empty() && !program_.goals[line->goals[0]].counters.empty() &&
+        std::ranges::count(trail.route.waypoints, line->goals[0]) == 0)
+      trail.route.waypoints.push_back(line->goals[0]);
+  for (const model::SiteId id : program_.sites.ids())
+    if (const model::LinkedSite &site = program_.sites[id];
+        site.check && site.line == suspicion.place.line &&
+        program_.functions[site.function].file == suspicion.place.file &&
+        (*site.check == suspicion.check ||
+         (*site.check == AlleleCheckIndex && suspicion.group == model::FailureClass::Bounds)))
+      trail.route.check = id;
+  if (!trail.route.waypoints.empty())
+    trails_.push_back(std::move(trail));
+}
+
+std::vector<sequence::Lead> Pursuer::leads() const {
+  std::vector<sequence::Lead> leads;
+  for (const Trail &trail : trails_)
+    if (!trail.closest.steps.empty())
+      leads.push_back({.test = trail.closest, .suspicion = trail.suspicion});
+  return leads;
+}
+
+bool Pursuer::follow(const Turn &turn, Breeder &breeder, Trail &trail) {
+  route_ = trail.route;
+  // The closest test may be a dead end, where another that takes a waypoint is not.
+  const GoalId waypoint =
+      trail.closest.steps.empty() || random_.oneIn(4) ? pickReached(route_.waypoints) : kNo<GoalId>;
+  if (trail.closest.steps.empty() && !isSet(waypoint))
+    return false;
+  const Test start =
+      isSet(waypoint)
+          ? judge_.population().pickReaching(random_.pick(program_.goals[waypoint].counters), random_)
+          : trail.closest;
+  trail.closest = normalized(climb(turn, breeder, kNo<GoalId>, start));
+  // Only an audit finds a leak, and a test gets one only if it covers something new.
+  if (program_.suspicions[trail.suspicion].group == model::FailureClass::Leak)
+    judge_.takeIn(trail.closest);
+  return true;
 }
 
 bool Pursuer::isSettled() {
@@ -75,19 +124,15 @@ const Test *Pursuer::plan(GoalId id) {
 
 bool Pursuer::pursue(const Turn &turn, Breeder &breeder) {
   constexpr int kDraws = 8;
+  if (!trails_.empty() && (open_.empty() || random_.oneIn(2)))
+    return follow(turn, breeder, random_.pick(trails_));
   for (int draw = 0; draw < kDraws; ++draw) {
     const GoalId goal = select();
     const Test *start = isSet(goal) ? plan(goal) : nullptr;
     if (!start)
       continue;
     ++turns_[goal];
-    const Test first = *start;
-    for (const GoalId waypoint : route_.waypoints)
-      if (const Objective objective = objectiveOf(waypoint); isSet(objective.site))
-        runner_.watch(objective.site, sequence::Watch::Fully, objective.openCases);
-    climb(turn, breeder, goal, first);
-    for (const GoalId waypoint : route_.waypoints)
-      judge_.frontier().watchAsBefore(objectiveOf(waypoint).site);
+    climb(turn, breeder, goal, *start);
     return true;
   }
   return false;
@@ -112,20 +157,27 @@ Pursuer::Standing Pursuer::measure(Test &test) {
         standing.next = route_.waypoints[place];
       }
     const std::vector<model::SiteId> &sites = program_.goals[standing.next].sites;
-    const auto near = missed == 0 || sites.empty()
-                          ? execution.distances.end()
-                          : std::ranges::find(execution.distances, sites[0], &sequence::SiteDistance::site);
+    const model::SiteId site = missed == 0 ? route_.check : sites.empty() ? kNo<model::SiteId> : sites[0];
+    const auto near = std::ranges::find(execution.distances, site, &sequence::SiteDistance::site);
     if (execution.verdict == sequence::Verdict::Passed)
       standing.fitness = {missed, near == execution.distances.end() ? Fitness::kFlat : near->distance};
   });
   return standing;
 }
 
-void Pursuer::climb(const Turn &turn, Breeder &breeder, GoalId goal, Test closest) {
+Test Pursuer::climb(const Turn &turn, Breeder &breeder, GoalId goal, Test closest) {
   constexpr int kChildren = 32;
+  std::vector<Objective> watched = {{.site = route_.check}};
+  for (const GoalId waypoint : route_.waypoints)
+    watched.push_back(objectiveOf(waypoint));
+  for (const Objective &objective : watched)
+    if (isSet(objective.site))
+      runner_.watch(objective.site, sequence::Watch::Fully, objective.openCases);
+
   Standing best = measure(closest);
-  while (turn.mayGoOn() && !judge_.archive().covers(goal)) {
-    const Objective objective = objectiveOf(best.next);
+  while (turn.mayGoOn() && !(isSet(goal) && judge_.archive().covers(goal))) {
+    const Objective objective =
+        best.fitness.approachLevel == 0 && isSet(route_.check) ? watched[0] : objectiveOf(best.next);
     breeder.adopt(normalized(closest), &objective);
     const Fitness before = best.fitness;
     for (int count = 0; count < kChildren && best.fitness == before && turn.mayGoOn(); ++count) {
@@ -142,6 +194,9 @@ void Pursuer::climb(const Turn &turn, Breeder &breeder, GoalId goal, Test closes
       }
     }
   }
+  for (const Objective &objective : watched)
+    judge_.frontier().watchAsBefore(objective.site);
+  return closest;
 }
 
 } // namespace allele::search

@@ -57,6 +57,12 @@ void Search::setEmbeddings(graph::Matrix embeddings) {
   breeder_->guidance().forgetRanks();
 }
 
+std::vector<sequence::Lead> Search::leads() {
+  std::vector<sequence::Lead> leads = judge_.frontier().leads();
+  std::ranges::move(pursuer_.leads(), std::back_inserter(leads));
+  return leads;
+}
+
 void Search::step(std::uint64_t executionLimit) {
   // Turns are equal in cost, not in executions, so that a slow test cannot take the search's time.
   const std::uint64_t length = std::min(Turn::kFewestRuns + ++turn_.number / 16, Turn::kMostRuns);

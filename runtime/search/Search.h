@@ -42,6 +42,9 @@ public:
   /// What it has seen to move which distance, and what the encoder has made of that.
   std::vector<model::Edge> observations() { return ranking_.influence().observations(); }
   void setEmbeddings(graph::Matrix embeddings);
+  /// For the solver to start from.
+  std::vector<sequence::Lead> leads();
+
   Judge &judge() { return judge_; }
 
 private:

@@ -20,11 +20,10 @@ enum class Verdict : std::uint8_t {
   Failed,
 };
 
-enum class FailureClass : std::uint8_t { Abort, Null, Bounds, Lifetime, Arithmetic, Leak, Other };
-
 struct Failure {
-  FailureClass group = FailureClass::Other;
+  model::FailureClass group = model::FailureClass::Other;
   std::string_view kind;
+  AlleleCheck check = AlleleCheckOther; // if it is one that failed
   /// Code addresses, innermost first, up to the first zero. A leak's is where the block was allocated.
   std::array<std::uint32_t, 8> stack = {};
   NodeId call = model::kNo<NodeId>; // unset in a destructor, and for a leak

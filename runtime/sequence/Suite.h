@@ -123,6 +123,19 @@ struct Problem {
   std::string rule;
   /// Its calls have no observations. The last one fails, unless the problem is a leak.
   ObservedTest reproducer;
+  /// Places among the program's suspicions.
+  std::vector<std::size_t> confirms = {};
+};
+
+/// What the solver has settled, each with the reason.
+struct Proofs {
+  std::map<model::GoalId, std::string> infeasible;
+  std::map<std::size_t, std::string> refuted; // by place among the program's suspicions
+  std::uint64_t queries = 0;
+  std::uint64_t counterexamples = 0;
+  double seconds = 0;
+  /// The goals that a counterexample was the first to cover.
+  std::vector<model::GoalId> solved;
 };
 
 /// The state machine of a class: what tests have shown of it, and what is intended.
@@ -150,6 +163,7 @@ struct Suite {
   std::vector<Change> changes;
   std::vector<NearMiss> nearMisses;
   std::vector<Machine> machines;
+  Proofs proofs;
   std::vector<RankedVariable> variables;
   /// For conditions with an open side: places in `variables`, each with its share.
   std::map<model::VertexId, std::vector<std::pair<std::uint32_t, float>>> causes;

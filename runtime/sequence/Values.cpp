@@ -82,6 +82,15 @@ void setScalarAt(const model::Program &program, Test &test, NodeId id, std::size
   std::memcpy(&test.bytePool[node.first + index * stride], &bits, stride);
 }
 
+void storeBitField(const model::Field &field, Bits bits, std::byte *object) {
+  for (std::uint32_t bit = 0; bit < field.bitWidth; ++bit) {
+    const std::uint64_t position = field.bitOffset + bit;
+    const auto mask = static_cast<std::byte>(1 << position % 8);
+    std::byte &byte = object[position / 8];
+    byte = (bits >> bit & 1) != 0 ? byte | mask : byte & ~mask;
+  }
+}
+
 Referent referentOf(const model::Program &program, model::TypeId stored) {
   const model::Type &type = program.types[stored];
   if (type.kind == model::TypeKind::Pointer)

@@ -38,6 +38,9 @@ void resizeArray(const model::Program &program, Test &test, NodeId array, std::s
 Bits scalarAt(const model::Program &program, const Test &test, NodeId id, std::size_t index = 0);
 void setScalarAt(const model::Program &program, Test &test, NodeId id, std::size_t index, Bits bits);
 
+/// Does nothing unless the field is a bit-field.
+void storeBitField(const model::Field &field, Bits bits, std::byte *object);
+
 /// What a parameter takes or a call yields, seen as Test.h describes: the object, not the pointer to it.
 struct Referent {
   model::TypeId type = model::kNo<model::TypeId>;

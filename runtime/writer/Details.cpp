@@ -150,6 +150,8 @@ private:
       json["criterion"] = nameOf(*criterion);
     if (goal.kind == OutcomeKind::Pair)
       json["definition"] = definitionOf(program_, id);
+    if (const auto proof = suite_.proofs.infeasible.find(id); proof != suite_.proofs.infeasible.end())
+      json["infeasible"] = proof->second;
     if (!goal.origins.empty())
       json["origins"] = placesOf(goal.origins);
     if (const auto causes = suite_.causes.find(goal.vertex); causes != suite_.causes.end())

@@ -22,7 +22,9 @@ std::string heading(const Problem &fault, const std::string &target, Language la
       fault.kind + (fault.function.empty() ? "" : " in " + fault.function) + " at " +
           placeName(fault.file, fault.line),
       "To see it, run this in the suite's folder:",
-      "  flags='-g -fsanitize=address,undefined -fno-sanitize-recover=all'",
+      fault.kind == kUninitialisedRead
+          ? "  export CC=clang CXX=clang++; flags='-g -fsanitize=memory'"
+          : "  flags='-g -fsanitize=address,undefined -fno-sanitize-recover=all'",
       "  cmake -B build-faults -DCMAKE_C_FLAGS=\"$flags\" -DCMAKE_CXX_FLAGS=\"$flags\"",
       "  cmake --build build-faults --target " + target,
       "  build-faults/" + target,

@@ -6,6 +6,9 @@
 
 namespace allele::writer {
 
+/// The one kind of fault that takes MemorySanitizer to show.
+constexpr std::string_view kUninitialisedRead = "uninitialised-read";
+
 void addReproducers(Project &project, const Subject &subject, const std::vector<sequence::Problem> &faults);
 void addMisuses(Project &project, const Subject &subject, const std::vector<sequence::Problem> &misuses);
 

@@ -17,6 +17,9 @@ struct Count {
     covered += isCovered ? 1 : 0;
   }
   Json json() const { return {{"total", total}, {"covered", covered}}; }
+  Json json(std::size_t infeasible) const {
+    return {{"total", total}, {"covered", covered}, {"infeasible", infeasible}};
+  }
 };
 
 struct Figures {
@@ -25,7 +28,12 @@ struct Figures {
   Count lines;
   Count functions;
   std::set<std::string> uncalled;
-  std::vector<const model::Outcome *> open;
+  std::vector<GoalId> open;
+  std::size_t infeasibleBranches = 0;
+  std::size_t infeasibleConditions = 0;
+
+  Json branchesJson() const { return branches.json(infeasibleBranches); }
+  Json conditionsJson() const { return conditions.json(infeasibleConditions); }
 
   Json functionsJson() const {
     return {{"total", functions.total}, {"called", functions.covered}, {"uncalled", uncalled}};
@@ -45,7 +53,7 @@ private:
 };
 
 void countFunctions(const model::Program &program, const sequence::Suite &suite,
-                    const std::set<GoalId> &covered, Coverage &coverage) {
+                    const std::vector<bool> &covered, Coverage &coverage) {
   std::set<model::CallableId> called;
   for (const sequence::ObservedTest &observed : suite.tests)
     for (const sequence::NodeId step : observed.test.steps)
@@ -65,7 +73,7 @@ void countFunctions(const model::Program &program, const sequence::Suite &suite,
         (callable.symbol.empty() ? callable.key : callable.symbol) + (isShared ? "" : "@" + callable.file);
     if (callable.access == model::Access::Header || callable.access == model::Access::Source)
       api.try_emplace(identity, &callable);
-    if (called.contains(id) || covered.contains(program.functions[callable.function].goals.front()))
+    if (called.contains(id) || covered[model::indexOf(program.functions[callable.function].goals.front())])
       reached.insert(identity);
   }
   for (const auto &[identity, callable] : api)
@@ -76,11 +84,10 @@ void countFunctions(const model::Program &program, const sequence::Suite &suite,
     }
 }
 
-Coverage measure(const model::Program &program, const sequence::Suite &suite) {
-  std::set<GoalId> covered;
-  for (const sequence::ObservedTest &observed : suite.tests)
-    covered.insert(observed.covered.begin(), observed.covered.end());
-
+Coverage measure(const model::Program &program, const sequence::Suite &suite,
+                 const std::vector<bool> &covered) {
+  const auto isCovered = [&](GoalId goal) { return covered[model::indexOf(goal)]; };
+  const auto isInfeasible = [&](GoalId goal) { return suite.proofs.infeasible.contains(goal); };
   Coverage coverage;
   for (const model::Unit &unit : program.units)
     coverage.files[unit.source];
@@ -89,21 +96,28 @@ Coverage measure(const model::Program &program, const sequence::Suite &suite) {
       coverage.files.erase(function.file);
   for (const model::LinkedLine &line : program.lines)
     for (Figures *figures : coverage.of(program.functions[line.function].file))
-      figures->lines.add(
-          std::ranges::any_of(line.goals, [&](GoalId goal) { return covered.contains(goal); }));
+      figures->lines.add(std::ranges::any_of(line.goals, isCovered));
   for (const GoalId goal : program.goals.ids())
     if (program.goals[goal].kind == model::OutcomeKind::Branch)
       for (Figures *figures : coverage.of(program.functions[program.goals[goal].function].file)) {
-        figures->branches.add(covered.contains(goal));
-        if (!covered.contains(goal))
-          figures->open.push_back(&program.outcomeOf(goal));
+        figures->branches.add(isCovered(goal));
+        figures->infeasibleBranches += isInfeasible(goal) ? 1 : 0;
+        if (!isCovered(goal))
+          figures->open.push_back(goal);
       }
   for (const model::McdcCondition &condition : program.conditions) {
-    const bool isShown = std::ranges::any_of(condition.pairs, [&](const auto &pair) {
-      return covered.contains(pair.first) && covered.contains(pair.second);
+    const bool isShown = std::ranges::any_of(
+        condition.pairs, [&](const auto &pair) { return isCovered(pair.first) && isCovered(pair.second); });
+    const bool cannotBe = std::ranges::all_of(condition.pairs, [&](const auto &pair) {
+      return isInfeasible(pair.first) || isInfeasible(pair.second);
     });
-    for (Figures *figures : coverage.of(program.functions[condition.function].file))
+    for (Figures *figures : coverage.of(program.functions[condition.function].file)) {
       figures->conditions.add(isShown);
+      // With no pair at all, it may have lost its vectors to the limit on their number.
+      figures->infeasibleConditions +=
+          cannotBe && !program.functions[condition.function].decisions[condition.decision].lacksVectors ? 1
+                                                                                                        : 0;
+    }
   }
   countFunctions(program, suite, covered, coverage);
   return coverage;
@@ -155,6 +169,18 @@ void addLeftApart(const model::Program &program, Json &report) {
         {{"criterion", nameOf(criterion)}, {"file", file}, {"line", line}, {"what", text}});
 }
 
+Json solverJson(const model::Program &program, const sequence::Proofs &proofs) {
+  Json json = {
+      {"queries", proofs.queries},
+      {"seconds", proofs.seconds},
+      {"counterexamples", proofs.counterexamples},
+      {"branches_reached", std::ranges::count(proofs.solved, model::OutcomeKind::Branch,
+                                              [&](GoalId goal) { return program.goals[goal].kind; })}};
+  for (const auto &[suspicion, reason] : proofs.refuted)
+    json["refuted"].push_back({{"suspicion", suspicion}, {"reason", reason}});
+  return json;
+}
+
 Json machineJson(const sequence::Machine &machine, const std::vector<bool> &covered) {
   Json transitions = Json::array();
   for (const auto &[from, call, to, goal, isExtra] : machine.transitions)
@@ -177,41 +203,47 @@ std::string definitionOf(const model::Program &program, GoalId pair) {
 }
 
 std::string writeReport(const Project &project, const model::Program &program, const sequence::Suite &suite) {
-  const Coverage coverage = measure(program, suite);
+  const std::vector<bool> covered = coveredBy(program, suite.tests);
+  const Coverage coverage = measure(program, suite, covered);
   Json report = {{"version", 1},
                  {"seed", suite.seed},
                  {"executions", suite.executions},
                  {"search_seconds", suite.searchSeconds},
                  {"criteria",
-                  {{"branch", coverage.all.branches.json()},
-                   {"mcdc", coverage.all.conditions.json()},
+                  {{"branch", coverage.all.branchesJson()},
+                   {"mcdc", coverage.all.conditionsJson()},
                    {"line", coverage.all.lines.json()}}},
-                 {"functions", coverage.all.functionsJson()}};
+                 {"functions", coverage.all.functionsJson()},
+                 {"solver", solverJson(program, suite.proofs)}};
   for (const char *list : {"files", "faults", "misuses", "changed", "skipped", "sources", "programs", "tests",
                            "progress", "constant_conditions", "too_large", "machines"})
     report[list] = Json::array();
-  const std::vector<bool> covered = coveredBy(program, suite.tests);
   addFurtherCriteria(program, covered, report["criteria"]);
   addLeftApart(program, report);
   for (const sequence::Machine &machine : suite.machines)
     report["machines"].push_back(machineJson(machine, covered));
 
   for (const auto &[path, figures] : coverage.files) {
-    Json branches = figures.branches.json();
-    branches["infeasible"] = 0;
+    Json branches = figures.branchesJson();
     branches["open"] = Json::array();
-    for (const model::Outcome *outcome : figures.open)
-      branches["open"].push_back(
-          {{"line", outcome->line}, {"condition", outcome->text}, {"outcome", outcome->side}});
+    for (const GoalId goal : figures.open) {
+      const model::Outcome &outcome = program.outcomeOf(goal);
+      Json &open = branches["open"].emplace_back(
+          Json{{"line", outcome.line}, {"condition", outcome.text}, {"outcome", outcome.side}});
+      if (suite.proofs.infeasible.contains(goal))
+        open["infeasible"] = suite.proofs.infeasible.at(goal);
+    }
     report["files"].push_back({{"path", path},
                                {"branches", branches},
-                               {"mcdc", figures.conditions.json()},
+                               {"mcdc", figures.conditionsJson()},
                                {"lines", figures.lines.json()},
                                {"functions", figures.functionsJson()}});
   }
   for (std::size_t index = 0; index < suite.faults.size(); ++index) {
     Json &fault = report["faults"].emplace_back(problemJson(suite.faults[index]));
     fault["reproducer"] = project.reproducers[index].name;
+    if (!suite.faults[index].confirms.empty())
+      fault["confirms"] = suite.faults[index].confirms;
     fault["source"] = project.reproducers[index].sources.front().path;
   }
   for (const sequence::Problem &misuse : suite.misuses)

@@ -61,21 +61,22 @@ def fuzz(fuzzer: Path, flags: list[str], seconds: int, seed: int, core: int, wor
 
 
 class Allele:
-    def __init__(self, subject: Subject, driver: Path, options: Sequence[str], probes: str = "") -> None:
+    def __init__(self, subject: Subject, driver: Path, options: Sequence[str], probes: str = "",
+                 is_api_only: bool = True) -> None:
         os.environ["ALLELE_CRITERIA"] = probes
         plugin = Path(run([driver, "config", "plugin"]).strip())
         libs = run([driver, "config", "libs"]).split()
         sources = [*filter(None, [subject.umbrella]), *subject.sources]
         flags = [*subject.flags, "-O2", f"-fpass-plugin={plugin}"]
         objects = compile_all(sources, flags, fingerprint(plugin, probes))
-        self.subject, self.options = subject, options
+        self.subject, self.options = subject, [*options, *["--api-only"] * is_api_only]
         self.program = link(objects, libs, fingerprint(Path(libs[0])))
-        self.identity = fingerprint(self.program.name, options)
+        self.identity = fingerprint(self.program.name, self.options)
 
     def run(self, seconds: int, seed: int, core: int, work: Path) -> Result:
         api = ["--api", self.subject.api] if self.subject.api else []
         run(["taskset", "-c", str(core), self.program, "--time", str(seconds), "--seed", str(seed),
-             "--jobs", "1", *api, "--api-only", "--out", work / "suite", *self.options])
+             "--jobs", "1", *api, "--out", work / "suite", *self.options])
         report = json.loads((work / "suite" / "report.json").read_text())
         files = [file for file in report["files"] if Path(file["path"]) in self.subject.sources]
         shown, conditions = (sum(file["mcdc"][key] for file in files) for key in ("covered", "total"))

@@ -9,7 +9,8 @@ function testList(places) {
 
 const testCell = goal => (goal.tests.length > 0
   ? html('span', {}, testLink(goal.tests[0]), goal.tests.length > 1 && ` and ${goal.tests.length - 1} more`)
-  : html('span', {class: goal.hits ? 'note' : 'open'}, goal.hits ? 'counted by llvm-cov' : 'none'));
+  : html('span', {class: goal.hits || goal.infeasible ? 'note' : 'open'},
+    goal.hits ? 'counted by llvm-cov' : goal.infeasible ? 'infeasible' : 'none'));
 
 // The vectors of a decision, and for each condition a pair of them that shows it to decide alone.
 function decisionTables(decision) {

@@ -1,10 +1,11 @@
 // Shows the view that the address names, as #/file/3/42 does line 42 of the fourth file.
 
-const TABS = [
+const TABS = report.findings ? [['', 'Findings', findingsView], ['faults', 'Faults', faultsView]] : [
   ['', 'Overview', overview],
   ['tests', 'Tests', testsView],
   ['faults', 'Faults', faultsView],
   ['mcdc', 'MC/DC', mcdcView],
+  ...infeasibleGoals.length ? [['infeasible', 'Infeasible', infeasibleView]] : [],
   ...furtherCriteria.length ? [['goals', 'Goals', goalsView]] : [],
   ...report.machines.length ? [['machines', 'State machines', machinesView]] : [],
   ['calls', 'Call graph', callsView],
@@ -12,7 +13,8 @@ const TABS = [
   ['skipped', 'Skipped', skippedView],
 ];
 const VIEWS = new Map([
-  ...TABS.map(([name, , view]) => [name, view]), ['file', fileView], ['function', functionView], ['test', testView],
+  ...TABS.map(([name, , view]) => [name, view]), ['file', report.findings ? checkedFileView : fileView],
+  ['function', functionView], ['test', testView],
 ]);
 const LISTS = new Map([['file', sources], ['calls', sources], ['function', functions], ['test', report.tests]]);
 
@@ -26,7 +28,7 @@ function show() {
   nav.replaceChildren(html('strong', {}, 'Allele'), ...TABS.map(([tab, title]) =>
     html('a', {href: `#/${tab}`, 'aria-current': tab === name ? 'page' : undefined}, title)));
   main.replaceChildren();
-  fill(main, {}, exists ? VIEWS.get(name)(...numbers) : overview());
+  fill(main, {}, exists ? VIEWS.get(name)(...numbers) : VIEWS.get('')());
   document.title = `${main.querySelector('h1').textContent} - Allele`;
   const chosen = main.querySelector('.chosen');
   window.scrollTo(0, chosen ? chosen.getBoundingClientRect().top + window.scrollY - 150 : 0);

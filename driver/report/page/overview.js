@@ -49,7 +49,8 @@ function changeList() {
 
 function overview() {
   const shareCard = (title, count) => html('div', {class: 'card'}, title, html('strong', {}, percentOf(count)),
-    html('span', {class: 'note'}, `${count.covered} of ${count.total}`), bar(count));
+    html('span', {class: 'note'}, `${count.covered} of ${count.total}`,
+      count.infeasible > 0 && `, ${count.infeasible} infeasible`), bar(count));
   const countCard = (title, list, href) =>
     html('a', {class: 'card', href}, title, html('strong', {}, list.length));
   return [
@@ -110,6 +111,15 @@ function mcdcView() {
     html('h1', {}, 'MC/DC'),
     note(rows.length ? 'A decision\'s line has its vectors and pairs.' : 'No decision has several conditions.'),
     rows.length > 0 && table(['Decision', 'Function', 'Conditions', 'Shown to decide alone'], rows),
+  ];
+}
+
+function infeasibleView() {
+  return [
+    html('h1', {}, 'Infeasible'),
+    note('The solver has proved that no call of its function reaches each of these, with any arguments or state.'),
+    table(['Place', 'Condition or MC/DC vector', 'Outcome', 'Why'], infeasibleGoals.map(goal =>
+      [lineLink(functions[goal.function].file, goal.line), code(goal.text), `${goal.side}`, goal.infeasible])),
   ];
 }
 

@@ -19,6 +19,8 @@ for (const goal of goals.filter(goal => goal.kind === 'branch')) {
 }
 goals.filter(goal => goal.criterion).forEach(goal => functions[goal.function].further.push(goal));
 
+const infeasibleGoals = goals.filter(goal => goal.infeasible && goal.kind !== 'block');
+
 const countOf = things => ({total: things.length, covered: things.filter(thing => thing.hits > 0).length});
 const stateOf = ({covered, total}) => (covered === 0 ? 'open' : covered < total ? 'partial' : 'covered');
 const stateOfFunction = owner => stateOf(countOf([goals[owner.entry], ...owner.branches]));

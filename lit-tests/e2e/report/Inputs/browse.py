@@ -47,8 +47,9 @@ def evaluate(script):
 
 
 def visit(address):
-    evaluate("new Promise(done => { addEventListener('hashchange', done); location.hash = %s; })"
-             % json.dumps(address))
+    if evaluate("location.hash") != address:
+        evaluate("new Promise(done => { addEventListener('hashchange', done); location.hash = %s; })"
+                 % json.dumps(address))
     assert evaluate("document.querySelectorAll('img, b, i, main script').length") == 0
     return evaluate("document.querySelector('main').innerText")
 
@@ -69,9 +70,10 @@ try:
         visit("#/")
         assert not visit(address).startswith("Coverage"), address
 
-    visit("#/file/0")
-    evaluate("document.querySelector('.line.covered').click()")
-    assert evaluate("document.querySelector('.inspector a[href^=\"#/test/\"]') !== null")
+    if visit("#/").startswith("Coverage"):
+        visit("#/file/0")
+        evaluate("document.querySelector('.line.covered').click()")
+        assert evaluate("document.querySelector('.inspector a[href^=\"#/test/\"]') !== null")
 finally:
     session = {}
     send("Browser.close")

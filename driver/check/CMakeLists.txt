@@ -1,0 +1,1 @@
+allele_library(check allele_project)

@@ -1,0 +1,1 @@
+allele_library(solving allele_contracts)

@@ -1,0 +1,63 @@
+#include "runtime/solving/Query.h"
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/common.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+
+#include <sstream>
+
+namespace allele::solving {
+
+void serialize(auto &archive, Subject::Unit &unit) {
+  archive(unit.bitcode, unit.firstCounters);
+}
+void serialize(auto &archive, Subject &subject) {
+  archive(subject.units, subject.tracksReads);
+}
+void serialize(auto &archive, Script::Step &step) {
+  archive(step.action, step.from, step.to, step.offset, step.unit, step.thunk, step.bytes);
+}
+void serialize(auto &archive, Script::Input &input) {
+  archive(input.object, input.offset, input.size, input.isSigned, input.least, input.most);
+}
+void serialize(auto &archive, Script &script) {
+  archive(script.steps, script.inputs);
+}
+void serialize(auto &archive, Claim &claim) {
+  archive(claim.counter, claim.failure, claim.check, claim.lines);
+}
+void serialize(auto &archive, Query &query) {
+  archive(query.claims, query.script, query.root, cereal::binary_data(&query.effort, sizeof query.effort));
+}
+void serialize(auto &archive, Result &result) {
+  archive(result.verdict, result.method, result.lines, result.inputs);
+}
+void serialize(auto &archive, Answer &answer) {
+  archive(answer.results, answer.cost);
+}
+
+template <class Message>
+std::string encode(const Message &message) {
+  std::ostringstream stream;
+  cereal::BinaryOutputArchive{stream}(message);
+  return std::move(stream).str();
+}
+
+template <class Message>
+Message decode(const std::string &bytes) {
+  std::istringstream stream(bytes);
+  Message message;
+  cereal::BinaryInputArchive{stream}(message);
+  return message;
+}
+
+template std::string encode(const Subject &);
+template std::string encode(const Query &);
+template std::string encode(const Answer &);
+template Subject decode(const std::string &);
+template Query decode(const std::string &);
+template Answer decode(const std::string &);
+
+} // namespace allele::solving

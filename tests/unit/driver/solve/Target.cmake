@@ -1,0 +1,2 @@
+target_link_libraries(solve_test PRIVATE allele_os)
+target_compile_definitions(solve_test PRIVATE FMT_HEADER_ONLY)
