@@ -107,10 +107,11 @@ std::optional<model::Suspicion> suspicionOf(const Finding &finding) {
   } else if (matches(kUnboundedCopies, finding.rule + finding.report.message)) {
     suspicion.group = FailureClass::Bounds;
   }
+  const llvm::Regex assumption("([A-Za-z_0-9]+)('|\u2019) is (equal to )?null", llvm::Regex::IgnoreCase);
   for (const Step &step : finding.path) {
     suspicion.path.push_back(step.place);
-    suspicion.expectsNull |= matches(
-        "assuming .* is (equal to )?null|when .* is null|assuming pointer value is null", step.message);
+    if (llvm::SmallVector<llvm::StringRef> parts; assumption.match(step.message, &parts))
+      suspicion.nullable.push_back(parts[1].str());
     if (suspicion.group == FailureClass::Leak && matches("allocated( here)?$", step.message))
       suspicion.place = step.place;
   }

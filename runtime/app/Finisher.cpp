@@ -12,6 +12,22 @@
 namespace allele::app {
 namespace {
 
+/// The test may have other nulls that do no harm, but one must be for a pointer that the analyser has named.
+bool passesNullFor(const model::Program &program, const sequence::Test &test,
+                   const std::vector<std::string> &names) {
+  return std::ranges::any_of(test.nodes.ids(), [&](sequence::NodeId id) {
+    const bool isCall = test[id].kind == sequence::NodeKind::Call;
+    for (std::size_t index = 0;
+         (isCall || test[id].kind == sequence::NodeKind::Aggregate) && index < test[id].size; ++index)
+      if (const sequence::NodeId operand = test.operands(id)[index];
+          (!model::isSet(operand) || test[operand].kind == sequence::NodeKind::Null) &&
+          std::ranges::count(names, isCall ? program.callables[test[id].callable].parameters[index].name
+                                           : program.types[test[id].type].fields[index].name) != 0)
+        return true;
+    return false;
+  });
+}
+
 bool confirms(const model::Program &program, const contracts::Finding &finding,
               const sequence::Problem &problem, const model::Suspicion &suspicion) {
   using model::FailureClass;
@@ -27,7 +43,9 @@ bool confirms(const model::Program &program, const contracts::Finding &finding,
                                   (suspicion.check == AlleleCheckOther || suspicion.check == finding.check);
   // A leak is placed where its block was allocated, which many paths share.
   return isOfKind && suspicion.place == model::SourceLine{problem.file, problem.line} &&
-         (finding.rule.empty() || contracts::yieldsToAnalyser(finding.rule, suspicion.expectsNull)) &&
+         (finding.rule.empty() ||
+          contracts::yieldsToAnalyser(finding.rule,
+                                      passesNullFor(program, finding.test, suspicion.nullable))) &&
          (finding.group != FailureClass::Leak || std::ranges::all_of(suspicion.path, hasRun));
 }
 

@@ -22,7 +22,7 @@ std::optional<Consultation> SolverTurns::due(std::uint64_t cost, std::uint64_t l
   const std::uint64_t plateau = cost - lastGain;
   if (cost < next_ || (hasSuspicions_ ? cost : plateau) < kPlateau)
     return std::nullopt;
-  const bool isStalled = isSearchStalled || plateau > std::max(lastGain, 2 * kPlateau);
+  const bool isStalled = isSearchStalled || isInterrupted_ || plateau > std::max(lastGain, 2 * kPlateau);
   if (isStalled && !isTimed_ && !stallAllowance_)
     stallAllowance_ = std::max(kMatchedPlateau, cost / 4);
   const std::uint64_t earned = hasSuspicions_
@@ -32,12 +32,14 @@ std::optional<Consultation> SolverTurns::due(std::uint64_t cost, std::uint64_t l
   if (allowance == 0)
     return std::nullopt;
   cost_ = cost;
+  isInterrupted_ = isStalled;
   return Consultation{.allowance = allowance,
                       .rank = isStalled ? kAnyRank : kRankAtPlateau + (hasSuspicions_ ? 1 : 0)};
 }
 
 void SolverTurns::note(const Advice &advice) {
   spent_ += advice.cost;
+  isInterrupted_ &= !advice.tests.empty();
   // It stops to have each test tried, and goes on at once.
   next_ = cost_ + (advice.isExhausted ? std::max(kPlateau, cost_ / 8) : advice.tests.empty() ? kPlateau : 0);
   if (stallAllowance_)

@@ -26,6 +26,9 @@ private:
   std::uint64_t cost_ = 0;
   std::uint64_t lastGain_ = 0;
   std::optional<std::uint64_t> stallAllowance_; // what is left of it; nothing before the stall
+  /// It stopped, in a stalled search, only to have a test tried. What that gains is no progress of the
+  /// search's.
+  bool isInterrupted_ = false;
 };
 
 } // namespace allele::app

@@ -119,7 +119,7 @@ void Supervisor::prove() {
 }
 
 SearchResult Supervisor::result() {
-  result_.proofs = solver_.proofs();
+  result_.proofs = options_.noSolver ? sequence::Proofs() : solver_.proofs();
   result_.proofs.solved = std::move(result_.all.solved);
   result_.all.witnesses = archive_.witnesses();
   std::ranges::move(nearMisses_ | std::views::values, std::back_inserter(result_.all.nearMisses));
@@ -141,7 +141,7 @@ void Supervisor::start(std::size_t index) {
   plan.settings.seed = search::Random(settings_.seed + (index << 32) + post.starts++).next();
   post.pending = {};
   post.awaitsAdvice = false;
-  const sequence::Proofs proofs = solver_.proofs();
+  const sequence::Proofs proofs = options_.noSolver ? sequence::Proofs() : solver_.proofs();
   std::ranges::copy(proofs.infeasible | std::views::keys, std::back_inserter(post.pending.advice.infeasible));
   for (const sequence::Witness &holder : result_.all.slotHolders)
     post.pending.migrants.push_back(holder.test);

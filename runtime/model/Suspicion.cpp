@@ -6,7 +6,7 @@ namespace allele::model {
 
 // NOLINTBEGIN(readability-identifier-naming)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Suspicion, group, check, place, path, expectsNull)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Suspicion, group, check, place, path, nullable)
 // NOLINTEND(readability-identifier-naming)
 
 std::string toJson(const std::vector<Suspicion> &suspicions) {

@@ -41,8 +41,8 @@ struct Suspicion {
   SourceLine place;
   /// The steps by which the analyser came there, in order.
   std::vector<SourceLine> path;
-  /// The code itself tests the pointer for null on that path, so a caller may pass one.
-  bool expectsNull = false;
+  /// The pointers that the code itself tests for null on that path, so that a caller may pass null for them.
+  std::vector<std::string> nullable;
 
   bool operator==(const Suspicion &) const = default;
 };

@@ -205,12 +205,13 @@ void Agenda::setLeads(std::vector<sequence::Lead> leads) {
   }
 }
 
-/// A test of other calls is another problem.
+/// A test of other calls is another problem, though seldom an easier one.
 void Agenda::follow(Task &task, std::size_t lead) {
   std::vector<model::CallableId> calls;
   for (const sequence::NodeId step : leads_[lead].test.steps)
     calls.push_back(leads_[lead].test[step].callable);
-  if (std::exchange(task.leadCalls, calls) != calls && task.nextReplay != 0 &&
+  const bool isHard = task.nextReplay < kReplays.size() && kReplays[task.nextReplay].isForHardOnes;
+  if (std::exchange(task.leadCalls, calls) != calls && task.nextReplay != 0 && !isHard &&
       ++task.changesOfLead <= kMostChangesOfLead)
     task.nextReplay = 0;
   task.lead = lead;

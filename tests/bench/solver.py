@@ -38,7 +38,8 @@ def goals_of(contender: Allele, seconds: int, seed: int, cores: queue.Queue[int]
         if Path(path) in contender.subject.sources and goal["kind"] in ("branch", "vector"):
             name = goal["region"] if goal["kind"] == "branch" else f"{goal['parents']} {goal['text']}"
             state = "covered" if goal["tests"] else "infeasible" if "infeasible" in goal else "open"
-            result[state].append([path, function["line"], function["column"], goal["kind"], name, goal["side"]])
+            place = [path, function["line"], function["column"]]
+            result[state].append([*place, goal["kind"], name, goal["side"]])
     stored.parent.mkdir(exist_ok=True)
     stored.write_text(json.dumps(result))
     return result

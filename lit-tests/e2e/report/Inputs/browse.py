@@ -15,6 +15,7 @@ browser = subprocess.Popen(
     ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1', "sh", "--headless", "--disable-gpu",
      "--remote-debugging-pipe", "--no-first-run", "--disable-background-networking", "--disable-quic",
      "--disable-component-update", "--disable-sync", "--no-proxy-server",
+     "--disable-ipc-flooding-protection",  # or it ignores all but 200 changes of address in ten seconds
      "--host-resolver-rules=MAP * ~NOTFOUND",
      f"--user-data-dir={profile}", *(["--no-sandbox"] if os.geteuid() == 0 else [])],
     stdin=subprocess.PIPE, stdout=subprocess.PIPE)
