@@ -4,6 +4,6 @@ add_library(allele_llvm INTERFACE)
 target_link_libraries(allele_llvm INTERFACE allele_llvm_headers ${ALLELE_LLVM})
 add_compile_definitions(FMT_HEADER_ONLY)
 
-foreach(folder project verify report check solve cli wrapper mpi package)
+foreach(folder project verify report check solve assess change cli wrapper mpi package)
   add_subdirectory(${folder})
 endforeach()

@@ -1,4 +1,4 @@
-allele_library(cli allele_project allele_verify allele_report allele_check allele_graph allele_options)
+allele_library(cli allele_project allele_verify allele_report allele_check allele_assess allele_change allele_graph allele_options)
 
 add_executable(allele Main.cpp)
 target_link_libraries(allele PRIVATE allele_cli)

@@ -33,15 +33,29 @@ void addSubject(CLI::App &command, Request &request) {
   addBuild(command, request);
 }
 
+double percentIn(const std::string &word, std::size_t start = 0) {
+  const char *end = word.data() + word.size() - word.ends_with('%');
+  double percent = -1;
+  if (std::from_chars(word.data() + start, end, percent).ptr != end || !(percent >= 0) || percent > 100)
+    throw CLI::ValidationError("--fail-under", "'" + word + "' is not a percentage from 0 to 100");
+  return percent;
+}
+
+/// CLI11 would split a word in brackets at its commas.
+void addTexts(CLI::App &command, const std::string &name, Words &texts, const std::string &help) {
+  command
+      .add_option_function<std::string>(
+          name, [&texts](const std::string &text) { texts.push_back(text); }, help + "; repeatable")
+      ->type_name("TEXT")
+      ->trigger_on_parse();
+}
+
 void addGates(CLI::App &command, report::Gates &gates) {
   const auto read = [&gates](const Words &words) {
     for (const std::string &word : words) {
       const std::size_t start = word.find('=') + 1;
       const std::string criterion = start == 0 ? "branch" : word.substr(0, start - 1);
-      const char *end = word.data() + word.size() - word.ends_with('%');
-      double &percent = gates.leastPercent[criterion] = -1;
-      if (std::from_chars(word.data() + start, end, percent).ptr != end || !(percent >= 0) || percent > 100)
-        throw CLI::ValidationError("--fail-under", "'" + word + "' is not a percentage from 0 to 100");
+      gates.leastPercent[criterion] = percentIn(word, start);
       if (!options::isMeasured(criterion))
         throw CLI::ValidationError("--fail-under", "'" + criterion + "' is no criterion that has a figure");
     }
@@ -58,7 +72,56 @@ void addGates(CLI::App &command, report::Gates &gates) {
 void addGenOptions(CLI::App &command, Request &request) {
   addSubject(command, request);
   options::addOptions(command, request.options);
+  command
+      .add_option("--since", request.since, "Search only the code that has changed since this git revision")
+      ->type_name("REV");
   addGates(command, request.gates);
+}
+
+void addAssessOptions(CLI::App &command, Request &request) {
+  AssessOptions &assess = request.assess;
+  command
+      .add_option("FILE", request.files, "Sources or folders to look at (default: all that is under test)")
+      ->type_name("");
+  options::addOutOption(command, request.options.out);
+  options::addPaths(command, "--gtest", assess.programs,
+                    "A GoogleTest program of your own, in place of the generated suite; repeatable");
+  addTexts(command, "--test", assess.commands, "Or a shell command that exits with 0 if its tests pass");
+  options::addPaths(command, "--writable", assess.writable,
+                    "A folder that the tests may write to; repeatable");
+  command
+      .add_option_function<std::string>(
+          "--report", [&assess](const std::string &word) { assess.report = word; },
+          "Folder for the pages (default: the suite's report, or allele-report for your own tests)")
+      ->type_name("DIR");
+  options::addRunOptions(command, request.options);
+  options::addCountOption(command, "--top", assess.top, "How many to list in the terminal (default: 10)");
+}
+
+void addMutateOptions(CLI::App &command, Request &request) {
+  addAssessOptions(command, request);
+  command
+      .add_option_function<std::string>(
+          "--fail-under",
+          [&request](const std::string &word) { request.assess.leastPercent = percentIn(word); },
+          "Exit with 1 if a smaller share of the mutants is killed")
+      ->type_name("PERCENT");
+}
+
+void addLocateOptions(CLI::App &command, Request &request) {
+  addAssessOptions(command, request);
+  command
+      .add_option("--fault", request.assess.fault,
+                  "A reproducer in the suite's faults/, in place of failing tests")
+      ->type_name("NAME")
+      ->excludes("--gtest", "--test");
+}
+
+void addSelectOptions(CLI::App &command, Request &request) {
+  command.add_option("--since", request.since, "The git revision to compare the working tree with")
+      ->required()
+      ->type_name("REV");
+  options::addOutOption(command, request.options.out);
 }
 
 void addRankOptions(CLI::App &command, Request &request) {
@@ -77,17 +140,9 @@ void addRankOptions(CLI::App &command, Request &request) {
 void addExplainOptions(CLI::App &command, Request &request) {
   command.add_option("PLACE", request.place, "FILE:LINE")->required()->type_name("");
   options::addOutOption(command, request.options.out);
-  const auto addAnswer = [&](const std::string &name, Words &lines, const std::string &help) {
-    // CLI11 would split a word in brackets at its commas.
-    command
-        .add_option_function<std::string>(
-            name, [&lines](const std::string &line) { lines.push_back(line); }, help + "; repeatable")
-        ->type_name("TEXT")
-        ->trigger_on_parse();
-  };
-  addAnswer("--value", request.answers.values, "Search on, trying this number or string");
-  addAnswer("--calls", request.answers.calls, "Search on, from this sequence of calls");
-  addAnswer("--rule", request.answers.rules, "Search on, with this line added to rules.txt");
+  addTexts(command, "--value", request.answers.values, "Search on, trying this number or string");
+  addTexts(command, "--calls", request.answers.calls, "Search on, from this sequence of calls");
+  addTexts(command, "--rule", request.answers.rules, "Search on, with this line added to rules.txt");
   options::addBudgetOptions(command, request.options);
 }
 
@@ -163,6 +218,18 @@ void addCommands(CLI::App &allele, Request &request) {
                        "Examples:\n  allele check codec.c -- -Iinclude\n"
                        "  allele check -p build --sarif gcc.sarif --time 60 --fail-on-fault"),
                   request);
+  addMutateOptions(*add("mutate", "Score a suite by the mutants that it kills, and list the survivors",
+                        "Examples:\n  allele mutate --fail-under 90\n"
+                        "  allele mutate src --gtest traced/unit_tests\n"
+                        "  allele mutate --test 'make -s check' --writable ."),
+                   request);
+  addLocateOptions(*add("locate", "Rank the lines that may be why tests fail, or why a fault occurs",
+                        "Examples:\n  allele locate\n  allele locate --gtest traced/unit_tests\n"
+                        "  allele locate --fault allele-tests/faults/parse_null_dereference.c"),
+                   request);
+  addSelectOptions(*add("select", "Print the --gtest_filter of the tests that a change can affect",
+                        "Examples:\n  build/subject_tests \"$(allele select --since main)\""),
+                   request);
   addMergeOptions(*add("merge", "Join the suites of several shards into one",
                        "Examples:\n"
                        "  allele gen -p build --shard 1/2 --out shard1\n"
@@ -177,9 +244,10 @@ void addCommands(CLI::App &allele, Request &request) {
       "Examples:\n"
       "  clang-22 -O2 -fpass-plugin=$(allele config plugin) a.c $(allele config libs)\n"
       "  source <(allele config bash)")
-      ->add_option("WHAT", request.topic, "The path for -fpass-plugin, the linker's flags, or a text")
+      ->add_option("WHAT", request.topic,
+                   "plugin and libs for a generator; trace and trace-libs for your own tests; or a text")
       ->required()
-      ->check(CLI::IsMember({"plugin", "libs", "man", "bash", "zsh"}));
+      ->check(CLI::IsMember({"plugin", "libs", "trace", "trace-libs", "man", "bash", "zsh"}));
 }
 
 /// Takes out the words after --, which CLI11 would read as files.
@@ -240,7 +308,8 @@ std::variant<Request, options::ExitStatus> readRequest(const Words &words) {
   if (const auto status = applyCommandLine(words, given))
     return *status;
   if (given.command.empty())
-    throw InputError("give a command: gen, report, explain, check, merge, rank or config (see --help)");
+    throw InputError("give a command: gen, report, explain, check, mutate, locate, select, merge, rank or "
+                     "config (see --help)");
   if (given.command == "config")
     return given;
 

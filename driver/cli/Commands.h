@@ -11,11 +11,15 @@ int generate(const Request &request);
 int merge(const Request &request);
 int check(Request request);
 int explain(const Request &request);
+int mutate(const Request &request);
+int locate(const Request &request);
+int select(const Request &request);
 /// Writes the report's pages and checks the gates.
 int writeReport(const Request &request);
 /// One of the files may be FILE:LINE.
 int rank(Request request);
 
+unsigned jobsOf(const Request &request);
 project::Subject subjectOf(const Request &request);
 void warnOfLeftOut(const project::Subject &subject);
 void writeReports(const std::filesystem::path &suite);

@@ -8,6 +8,10 @@
 
 namespace allele::cli {
 
+unsigned jobsOf(const Request &request) {
+  return request.options.jobs != 0 ? request.options.jobs : os::usableCoreCount();
+}
+
 project::Subject subjectOf(const Request &request) {
   if (!request.build.empty())
     return project::describeProject(project::readBuildFolder(request.build), request.files, request.flags,

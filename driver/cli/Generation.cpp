@@ -1,6 +1,8 @@
 #include "driver/cli/Generation.h"
 
+#include "driver/change/Selection.h"
 #include "driver/cli/Commands.h"
+#include "driver/cli/StatusLine.h"
 #include "driver/project/Generator.h"
 #include "driver/project/Jobs.h"
 #include "driver/report/Results.h"
@@ -10,27 +12,12 @@
 #include "runtime/os/Files.h"
 #include "runtime/writer/SuiteWriter.h"
 
-#include <unistd.h>
-
 #include <iostream>
 
 namespace allele::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Says on a terminal what is going on, for as long as it lives.
-class StatusLine {
-public:
-  explicit StatusLine(std::string_view text) { show(text); }
-  ~StatusLine() { show(""); }
-
-private:
-  static void show(std::string_view text) {
-    if (isatty(STDERR_FILENO) != 0)
-      std::cerr << "\r\033[K" << text;
-  }
-};
 
 /// The plugin reads it, and the cache tells objects apart by it.
 void requestProbes(options::Criteria criteria, bool checksReads) {
@@ -47,13 +34,14 @@ void requestProbes(options::Criteria criteria, bool checksReads) {
 } // namespace
 
 Generation::Generation(const Request &request)
-    : request_(request), jobs_(request.options.jobs != 0 ? request.options.jobs : os::usableCoreCount()),
-      subject_(subjectOf(request)), suite_(os::ownRank().index == 0 ? request.options.out : work() / "suite"),
-      isNew_(!fs::exists(suite_)) {
+    : request_(request), jobs_(jobsOf(request)), subject_(subjectOf(request)),
+      suite_(os::ownRank().index == 0 ? request.options.out : work() / "suite"), isNew_(!fs::exists(suite_)) {
   if (ownsSuite()) {
     writer::checkOutputFolder(suite_);
     verify::SuiteBuild::checkTools();
   }
+  if (!request.since.empty())
+    codeThen_ = change::History(request.since).codeThen(fs::weakly_canonical(suite_));
   units_ = project::giveHeadersSources(subject_, suite_);
   units_.merge(project::giveApiASource(subject_, request.options.api, suite_));
 }
@@ -102,6 +90,15 @@ fs::path Generation::compile() {
   return generator.program;
 }
 
+fs::path Generation::listChangedCode() const {
+  const StatusLine status("looking for changes");
+  fs::create_directories(work() / "change");
+  change::Comparison comparison(subject_.sources, work() / "change", jobs_);
+  comparison.addVersion(*codeThen_);
+  os::writeFile(work() / "changed.txt", change::describeChangedCode(comparison, *codeThen_));
+  return work() / "changed.txt";
+}
+
 os::Command Generation::searchCommand(const fs::path &program, const Extras &extras) const {
   options::Options options = request_.options;
   options.excluded.insert(options.excluded.end(), subject_.excluded.begin(), subject_.excluded.end());
@@ -111,6 +108,8 @@ os::Command Generation::searchCommand(const fs::path &program, const Extras &ext
     words.push_back("--link-flag=" + flag);
   for (const fs::path &corpus : extras.corpora)
     words.push_back("--import=" + corpus.string());
+  if (codeThen_)
+    words.push_back("--only=" + listChangedCode().string());
   if (extras.suspicions) {
     os::writeFile(work() / "suspicions.json", toJson(*extras.suspicions));
     words.push_back("--suspicions=" + (work() / "suspicions.json").string());

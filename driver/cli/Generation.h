@@ -2,6 +2,7 @@
 // `check`.
 #pragma once
 
+#include "driver/change/History.h"
 #include "driver/cli/Request.h"
 #include "driver/project/Errors.h"
 #include "driver/project/Subject.h"
@@ -49,6 +50,7 @@ private:
   void writeUnits() const;
   void removeNewFolder() const;
   std::filesystem::path compile();
+  std::filesystem::path listChangedCode() const;
   os::Command searchCommand(const std::filesystem::path &program, const Extras &extras) const;
   void recordSubject() const;
   void verifyOrWarn() const;
@@ -61,6 +63,7 @@ private:
   std::filesystem::path suite_;
   bool isNew_;
   writer::Files units_;
+  std::optional<change::Overlay> codeThen_; // with --since
 };
 
 } // namespace allele::cli

@@ -18,6 +18,10 @@ int printConfig(const std::string &topic) {
     std::cout << project::pluginPath().string() << '\n';
   else if (topic == "libs")
     std::cout << model::join(project::runtimeLinkFlags(), " ") << '\n';
+  else if (topic == "trace")
+    std::cout << model::join(project::tracingFlags(), " ") << '\n';
+  else if (topic == "trace-libs")
+    std::cout << project::tracerPath().string() << '\n';
   else
     std::cout << cli::writeManual(topic);
   return options::Done;
@@ -30,8 +34,9 @@ int runCommand(const std::vector<std::string> &words) {
   const auto &request = std::get<cli::Request>(parsed);
   project::catchStopSignals();
   const std::map<std::string, std::function<int(const cli::Request &)>> commands = {
-      {"gen", cli::generate}, {"report", cli::writeReport}, {"explain", cli::explain},
-      {"check", cli::check},  {"merge", cli::merge},        {"rank", cli::rank}};
+      {"gen", cli::generate},  {"report", cli::writeReport}, {"explain", cli::explain},
+      {"check", cli::check},   {"merge", cli::merge},        {"rank", cli::rank},
+      {"mutate", cli::mutate}, {"locate", cli::locate},      {"select", cli::select}};
   return request.command == "config" ? printConfig(request.topic) : commands.at(request.command)(request);
 }
 

@@ -20,6 +20,19 @@ struct CheckOptions {
   std::vector<std::filesystem::path> logs; // in SARIF
 };
 
+/// Which tests `mutate` and `locate` run, if not the generated suite's, and what they give.
+struct AssessOptions {
+  std::vector<std::filesystem::path> programs; // GoogleTest's
+  std::vector<std::string> commands;
+  std::vector<std::filesystem::path> writable;
+  std::filesystem::path report;
+  std::string fault;
+  unsigned top = 10;
+  double leastPercent = 0;
+
+  bool hasOwnTests() const { return !programs.empty() || !commands.empty(); }
+};
+
 /// What the user tells `allele explain`: lines for hints.txt, and for rules.txt.
 struct Answers {
   std::vector<std::string> values;
@@ -40,6 +53,8 @@ struct Request {
   // Each for one command.
   RankOptions rank;
   CheckOptions check;
+  AssessOptions assess;
+  std::string since; // a revision
   std::string place; // FILE:LINE
   Answers answers;
   std::vector<std::filesystem::path> suites; // to merge

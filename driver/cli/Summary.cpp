@@ -18,10 +18,6 @@ using Row = std::array<std::string, 4>;
 
 constexpr std::size_t kMostListed = 8;
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 /// Rounded down, so that 100% means all.
 std::string shareOf(const Json &count) {
   const std::uint64_t total = count.at("total");
@@ -74,6 +70,10 @@ std::string lineOf(const Json &finding) {
 
 } // namespace
 
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string summariseFindings(const std::filesystem::path &out, double seconds) {
   const Json report = Json::parse(os::readFile(out / "report.json"));
   std::map<std::string, std::size_t> counts;
@@ -122,6 +122,8 @@ std::string summarise(const std::filesystem::path &out, double seconds) {
   for (const auto &[name, count] : report.at("criteria").items())
     if (name != "branch" && name != "mcdc" && name != "line")
       further += fmt::format("{}{} {}", further.empty() ? "" : "  ", name, shareOf(count));
+  if (!report.at("criteria").contains("mutation") && report.at("mutants").at("total") != 0)
+    further += fmt::format("{}mutants killed {}", further.empty() ? "" : "  ", shareOf(report["mutants"]));
   text += further.empty() ? "" : further + "\n";
   for (const Json &large : report.at("too_large"))
     text += fmt::format("{}:{}: too large for {}: {}\n",

@@ -6,6 +6,9 @@
 
 namespace allele::cli {
 
+/// "1 test", "2 tests".
+std::string counted(std::size_t count, std::string_view noun);
+
 /// From the report.json of the verified suite in `out`.
 std::string summarise(const std::filesystem::path &out, double seconds);
 

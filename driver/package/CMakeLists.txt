@@ -32,6 +32,6 @@ set(CPACK_STRIP_FILES ON)
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
   binutils ccache clang-22 clang-tidy-22 "cmake (>= 3.20)" g++ "libc6 (>= 2.36)" libclang-cpp22 libclang-rt-22-dev libgtest-dev
   libllvm22 libopenblas0 "libstdc++6 (>= 12)" libtorch1.13 libz3-4 llvm-22 ninja-build)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "graphviz, make")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git, graphviz, make")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "graphviz, openmpi-bin")
 include(CPack)

@@ -42,6 +42,14 @@ std::vector<std::string> runtimeLinkFlags() {
           "-Wl,-rpath," + runtime.parent_path().string()};
 }
 
+std::vector<std::string> tracingFlags() {
+  return {"-fpass-plugin=" + pluginPath().string(), "-fplugin-arg-allele-trace"};
+}
+
+fs::path tracerPath() {
+  return ownPart("allele-trace.o");
+}
+
 fs::path llvmTool(const std::string &name, const std::string &package) {
   fs::path path = fs::path(ALLELE_LLVM_ROOT) / "bin" / name;
   if (!isProgram(path))

@@ -35,10 +35,6 @@ fs::path findFolder(const fs::path &top, const fs::path &path, Patterns names) {
   return {};
 }
 
-bool isTest(const fs::path &top, const fs::path &source) {
-  return !findFolder(top, source.parent_path(), kTestFolders).empty() || matches(source.stem(), kTestStems);
-}
-
 fs::path commonFolder(const fs::path &folder, const fs::path &path) {
   return liesIn(path, folder) ? folder : commonFolder(folder.parent_path(), path);
 }
@@ -114,7 +110,7 @@ private:
       const bool isGenerated = !isInSource_ && liesIn(path, build_.path) && !liesIn(folder, build_.path);
       const auto holds = [&](const fs::path &other) { return liesIn(path, other); };
       if (holds(folder) && !isGenerated && !isTest(folder, path) && std::ranges::none_of(excluded_, holds) &&
-          findFolder(folder, path.parent_path(), kForeignFolders).empty() && taken_.insert(path).second)
+          !isForeign(folder, path) && taken_.insert(path).second)
         subject.sources.push_back(sourceOf(*compilation));
     }
   }
@@ -175,6 +171,14 @@ private:
 };
 
 } // namespace
+
+bool isTest(const fs::path &top, const fs::path &source) {
+  return !findFolder(top, source.parent_path(), kTestFolders).empty() || matches(source.stem(), kTestStems);
+}
+
+bool isForeign(const fs::path &top, const fs::path &source) {
+  return !findFolder(top, source.parent_path(), kForeignFolders).empty();
+}
 
 Subject describeProject(const BuildFolder &build, const Words &files, const Words &flags,
                         const std::vector<fs::path> &excluded) {

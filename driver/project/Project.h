@@ -12,4 +12,9 @@ Subject describeProject(const BuildFolder &build, const std::vector<std::string>
                         const std::vector<std::string> &flags,
                         const std::vector<std::filesystem::path> &excluded);
 
+/// Whether the name of a source, or of a folder between `top` and it, is that of tests or examples.
+bool isTest(const std::filesystem::path &top, const std::filesystem::path &source);
+/// The same for other people's code.
+bool isForeign(const std::filesystem::path &top, const std::filesystem::path &source);
+
 } // namespace allele::project

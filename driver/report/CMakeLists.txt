@@ -1,1 +1,1 @@
-allele_library(report allele_project)
+allele_library(report allele_project allele_assess)

@@ -3,6 +3,7 @@
 #include "driver/project/Subject.h"
 #include "driver/report/Explanation.h"
 #include "runtime/os/Files.h"
+#include "runtime/writer/Details.h"
 #include "runtime/writer/Words.h"
 
 #pragma clang diagnostic ignored "-Wc23-extensions"
@@ -18,10 +19,18 @@ constexpr char kPage[] = {
 constexpr char kStyle[] = {
 #embed "page/style.css" suffix(, 0)
 };
-constexpr char kScript[] = {
+constexpr char kSharedScript[] = {
 #embed "page/elements.js" suffix(, )
+#embed "page/tokens.js" suffix(, 0)
+};
+constexpr char kMutantsScript[] = {
+#embed "page/mutants.js" suffix(, 0)
+};
+constexpr char kSuspectsScript[] = {
+#embed "page/suspects.js" suffix(, 0)
+};
+constexpr char kScript[] = {
 #embed "page/results.js" suffix(, )
-#embed "page/tokens.js" suffix(, )
 #embed "page/graph.js" suffix(, )
 #embed "page/code.js" suffix(, )
 #embed "page/overview.js" suffix(, )
@@ -76,17 +85,33 @@ std::string embedded(const Json &data) {
   return text;
 }
 
+std::string pageOf(const char *script, const std::string &data) {
+  // The data goes in last, so that no text of the user's is taken for a slot.
+  std::string page = writer::replaceAll(writer::replaceAll(kPage, "/*style*/", kStyle), "/*script*/",
+                                        std::string(kSharedScript) + script);
+  constexpr std::string_view kSlot = "/*data*/";
+  return page.replace(page.find(kSlot), kSlot.size(), data);
+}
+
 } // namespace
 
 std::string writePage(const Results &results) {
-  const std::string data =
-      "{\"report\":" + embedded(results.report()) + ",\"details\":" + embedded(results.details()) +
-      ",\"sources\":" + embedded(sourcesOf(results)) + ",\"suite\":" + embedded(suiteFilesOf(results)) + "}";
-  // The data goes in last, so that no text of the user's is taken for a slot.
-  std::string page =
-      writer::replaceAll(writer::replaceAll(kPage, "/*style*/", kStyle), "/*script*/", kScript);
-  constexpr std::string_view kSlot = "/*data*/";
-  return page.replace(page.find(kSlot), kSlot.size(), data);
+  Json others = Json::array();
+  for (const auto &[name, title] : {std::pair{kMutantsPage, "Mutants"}, {kSuspectsPage, "Suspects"}})
+    if (fs::exists(results.folder() / writer::kReportFolder / name))
+      others.push_back({{"name", name}, {"title", title}});
+  return pageOf(kScript, "{\"report\":" + embedded(results.report()) + ",\"details\":" +
+                             embedded(results.details()) + ",\"sources\":" + embedded(sourcesOf(results)) +
+                             ",\"suite\":" + embedded(suiteFilesOf(results)) +
+                             ",\"otherPages\":" + embedded(others) + "}");
+}
+
+std::string writeMutantsPage(const Json &mutation) {
+  return pageOf(kMutantsScript, embedded(mutation));
+}
+
+std::string writeSuspectsPage(const Json &suspects) {
+  return pageOf(kSuspectsScript, embedded(suspects));
 }
 
 } // namespace allele::report

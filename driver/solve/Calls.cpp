@@ -52,6 +52,7 @@ Unroller::Return Unroller::runIntrinsic(const CallBase &call, const Path *path, 
     return {path, {}};
   }
   if (isa<MemIntrinsic>(call)) {
+    observe(path, arguments);
     const Term size = terms_.resize(memory_.flatten(arguments[2][0]), kAddressWidth);
     path = access(call, path, arguments[0][0], size, false);
     if (isa<MemTransferInst>(call))
@@ -64,7 +65,7 @@ Unroller::Return Unroller::runIntrinsic(const CallBase &call, const Path *path, 
   }
   if (world_.code.mayWrite(call))
     memory_.forgetShared(path);
-  return {path, world_.operations.evaluate(call, arguments)};
+  return {path, evaluate(call, path, arguments)};
 }
 
 std::optional<Unroller::Return> Unroller::runLibraryCall(const CallBase &call, const Function &callee,
@@ -95,14 +96,17 @@ const Body *Unroller::bodyToFollow(const CallBase &call, const Function &callee)
                             (!isProof() || (!is_contained(stack_, &callee) &&
                                             callee.size() * kCalleesPerBudget * 8 < effort_.instructions));
   isApproximate_ |= !isAffordable;
-  return isAffordable ? world_.code.bodyOf(callee) : nullptr;
+  return isAffordable ? world_.code.bodyOf(&callee == original_ && !isProof() ? *copy_ : callee) : nullptr;
 }
 
 Unroller::Return Unroller::runCall(Frame &frame, const CallBase &call, const Path *path,
                                    ArrayRef<Parts> arguments) {
+  if (call.getCalledOperand()->getName() == ALLELE_MUTANT_HOOK)
+    return {path, {terms_.resize(divergence_->ask(path, call, terms_.resize(arguments[1][0], 1)), 32)}};
   if (isMarker(call))
     return {mark(call, path, arguments), {}};
   if (const auto *invoke = dyn_cast<InvokeInst>(&call); invoke && isProof()) {
+    observe(path, arguments);
     const Term throws = terms_.fresh(1);
     const auto ways = world_.paths.fork(path, {throws, terms_.negate(throws)}, 0);
     forgetAll(ways[0]);
@@ -115,11 +119,17 @@ Unroller::Return Unroller::runCall(Frame &frame, const CallBase &call, const Pat
   const Term target =
       call.isInlineAsm() ? terms_.fresh(kAddressWidth) : valueOf(frame, *call.getCalledOperand())[0];
   const auto *callee = dyn_cast_or_null<Function>(memory_.globalAt(target));
+  const Body *body = callee ? bodyToFollow(call, *callee) : nullptr;
+  if (!body) {
+    observe(path, arguments);
+    if (!callee && !call.isInlineAsm())
+      observe(path, Parts{target});
+  }
   if (std::optional<Return> end = callee ? runLibraryCall(call, *callee, path, arguments) : std::nullopt)
     return *end;
   traps_.pass(path, call, callee ? std::nullopt : std::optional(target), arguments);
 
-  if (const Body *body = callee ? bodyToFollow(call, *callee) : nullptr) {
+  if (body) {
     SmallVector<Parts, 3> own(arguments);
     for (const Argument &parameter : callee->args())
       if (Type *type = parameter.getParamByValType()) {

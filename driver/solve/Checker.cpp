@@ -95,6 +95,13 @@ private:
   std::vector<Term> addresses_;
 };
 
+void runFromAnyState(World &world, Unroller &unroller, const Body &body) {
+  SmallVector<Parts> arguments;
+  for (const Argument &parameter : body.function->args())
+    arguments.push_back(world.operations.fresh(parameter.getType()));
+  unroller.run(body, world.paths.root(), arguments);
+}
+
 /// Decides each claim in turn.
 solving::Answer answerEach(std::size_t claims, const Unroller &unroller, const Decider &decider,
                            function_ref<solving::Result(std::size_t)> decide) {
@@ -121,7 +128,16 @@ solving::Answer Checker::answer(const solving::Query &query) {
     terms_.emplace();
   solving::Answer answer;
   try {
-    answer = query.script ? replay(query) : prove(query);
+    const bool isOfMutant = query.claims.size() == 1 && query.claims[0].mutant;
+    answer = isOfMutant     ? settleMutant(query, query.script ? Divergence::Depth::Effects
+                                                               : Divergence::Depth::Infection)
+             : query.script ? replay(query)
+                            : prove(query);
+    if (isOfMutant && !query.script && answer.results[0].verdict != Verdict::Proved) {
+      const std::uint64_t cost = answer.cost;
+      answer = settleMutant(query, Divergence::Depth::Effects);
+      answer.cost += cost;
+    }
   } catch (const std::runtime_error &) {
     answer.results.assign(query.claims.size(), {.verdict = Verdict::TooHard});
     answer.cost = kPerSolverStep * query.effort.solverSteps;
@@ -139,10 +155,7 @@ solving::Answer Checker::prove(const solving::Query &query) {
   World world(code_, *terms_, Mode::Proof);
   Traps traps(world, query.claims, root);
   Unroller unroller(world, traps, query.effort);
-  SmallVector<Parts> arguments;
-  for (const Argument &parameter : root->args())
-    arguments.push_back(world.operations.fresh(parameter.getType()));
-  unroller.run(*body, world.paths.root(), arguments);
+  runFromAnyState(world, unroller, *body);
 
   Decider decider(world, query.effort);
   return answerEach(query.claims.size(), unroller, decider, [&](std::size_t claim) {
@@ -151,6 +164,31 @@ solving::Answer Checker::prove(const solving::Query &query) {
     solving::Result result = decider.refute(traps.breachesOf(claim));
     if (traps.breachesOf(claim).empty())
       result.method = traps.hasPlaceToBreak(claim) ? solving::Method::Ranges : solving::Method::NoPath;
+    return result;
+  });
+}
+
+solving::Answer Checker::settleMutant(const solving::Query &query, Divergence::Depth depth) {
+  const solving::Claim &claim = query.claims[0];
+  const Function *copy = code_.copyWith(*claim.mutant);
+  const Body *body = copy ? code_.bodyOf(*copy) : nullptr;
+  if (!body)
+    return {.results = {solving::Result()}};
+  World world(code_, *terms_, query.script ? Mode::Replay : Mode::Proof);
+  Traps traps(world, {}, nullptr);
+  Divergence divergence(world, *claim.mutant, depth);
+  Unroller unroller(world, traps, query.effort);
+  unroller.mutate(divergence, code_.functionOf(claim.counter), copy);
+  std::vector<Input> inputs;
+  if (query.script)
+    inputs = Player(world, unroller).play(*query.script);
+  else
+    runFromAnyState(world, unroller, *body);
+  Decider decider(world, query.effort);
+  return answerEach(1, unroller, decider, [&](std::size_t) {
+    solving::Result result =
+        query.script ? decider.satisfy(divergence.breaches(), inputs) : decider.refute(divergence.breaches());
+    result.method = depth == Divergence::Depth::Effects ? solving::Method::Effects : solving::Method::Solver;
     return result;
   });
 }

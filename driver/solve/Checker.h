@@ -1,8 +1,7 @@
 // Answers queries about one subject.
 #pragma once
 
-#include "driver/solve/Code.h"
-#include "driver/solve/Terms.h"
+#include "driver/solve/Divergence.h"
 
 namespace allele::solve {
 
@@ -17,6 +16,7 @@ public:
 private:
   solving::Answer prove(const solving::Query &query);
   solving::Answer replay(const solving::Query &query);
+  solving::Answer settleMutant(const solving::Query &query, Divergence::Depth depth);
 
   Code code_;
   std::optional<Terms> terms_; // shared by small queries, since a context is slow to make

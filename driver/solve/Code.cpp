@@ -16,6 +16,13 @@ namespace allele::solve {
 namespace {
 
 constexpr StringLiteral kFirstCounter = "allele-first-counter";
+constexpr StringLiteral kFirstSwitch = "allele-first-switch";
+
+std::optional<std::uint32_t> numberOn(const GlobalVariable &variable, StringRef attribute) {
+  std::uint32_t number = 0;
+  return variable.getAttribute(attribute).getValueAsString().getAsInteger(10, number) ? std::nullopt
+                                                                                      : std::optional(number);
+}
 
 std::string thunksOf(std::size_t unit) {
   return "allele.thunks." + std::to_string(unit);
@@ -26,10 +33,18 @@ std::unique_ptr<Module> readUnit(const solving::Subject::Unit &unit, std::size_t
   Expected<std::unique_ptr<Module>> module = getLazyBitcodeModule({unit.bitcode, "unit"}, context);
   if (!module)
     throw std::runtime_error(toString(module.takeError()));
-  const Constant *table = (*module)->getNamedGlobal(ALLELE_FUNCTIONS_SYMBOL)->getInitializer();
-  for (const auto [function, first] : enumerate(unit.firstCounters))
-    if (auto *counters = dyn_cast<GlobalVariable>(table->getAggregateElement(2 * function)))
-      counters->addAttribute(kFirstCounter, std::to_string(first));
+  GlobalVariable *table = (*module)->getNamedGlobal(ALLELE_FUNCTIONS_SYMBOL);
+  const auto number = [&](std::size_t field, StringRef attribute, ArrayRef<std::uint32_t> firsts) {
+    for (const auto [function, first] : enumerate(firsts))
+      if (auto *bytes = dyn_cast<GlobalVariable>(table->getInitializer()->getAggregateElement(
+              (sizeof(AlleleFunction) * function + field) / sizeof(void *))))
+        bytes->addAttribute(attribute, std::to_string(first));
+  };
+  number(offsetof(AlleleFunction, counters), kFirstCounter, unit.firstCounters);
+  number(offsetof(AlleleFunction, switches), kFirstSwitch, unit.firstSwitches);
+  // Nothing else refers to the mutated copies, and the linker would leave them behind.
+  table->setName("allele.functions." + std::to_string(index));
+  table->setLinkage(GlobalValue::ExternalLinkage);
   if (GlobalVariable *thunks = (*module)->getNamedGlobal(ALLELE_THUNKS_SYMBOL)) {
     thunks->setName(thunksOf(index));
     thunks->setLinkage(GlobalValue::ExternalLinkage);
@@ -59,10 +74,15 @@ const Function *onlyUserOf(const Value &value) {
 } // namespace
 
 std::optional<std::uint32_t> firstCounterOf(const GlobalVariable &variable) {
-  std::uint32_t first = 0;
-  return variable.getAttribute(kFirstCounter).getValueAsString().getAsInteger(10, first)
-             ? std::nullopt
-             : std::optional(first);
+  return numberOn(variable, kFirstCounter);
+}
+
+std::optional<std::uint32_t> switchOf(const CallBase &hook) {
+  APInt offset(64, 0);
+  const auto *switches = dyn_cast<GlobalVariable>(
+      hook.getArgOperand(0)->stripAndAccumulateConstantOffsets(hook.getDataLayout(), offset, true));
+  const std::optional<std::uint32_t> first = switches ? numberOn(*switches, kFirstSwitch) : std::nullopt;
+  return first ? std::optional<std::uint32_t>(*first + offset.getZExtValue()) : first;
 }
 
 Code::Code(const solving::Subject &subject)
@@ -80,14 +100,24 @@ Code::Code(const solving::Subject &subject)
     if (function.isDeclaration())
       inferNonMandatoryLibFuncAttrs(function, *library_);
   for (const GlobalVariable &variable : module_->globals())
-    if (const std::optional<std::uint32_t> first = firstCounterOf(variable))
-      owners_[*first] = {onlyUserOf(variable), variable.getValueType()->getArrayNumElements()};
+    for (const auto &[attribute, owners] :
+         {std::pair(kFirstCounter, &ofCounters_), std::pair(kFirstSwitch, &ofSwitches_)})
+      if (const std::optional<std::uint32_t> first = numberOn(variable, attribute))
+        (*owners)[*first] = {onlyUserOf(variable), variable.getValueType()->getArrayNumElements()};
+}
+
+const Function *Code::ownerOf(const Owners &owners, std::uint32_t byte) {
+  const auto found = owners.lower_bound(byte);
+  return found != owners.end() && byte - found->first < found->second.bytes ? found->second.function
+                                                                            : nullptr;
 }
 
 const Function *Code::functionOf(std::uint32_t counter) const {
-  const auto found = owners_.lower_bound(counter);
-  return found != owners_.end() && counter - found->first < found->second.counters ? found->second.function
-                                                                                   : nullptr;
+  return ownerOf(ofCounters_, counter);
+}
+
+const Function *Code::copyWith(std::uint32_t mutant) const {
+  return ownerOf(ofSwitches_, mutant);
 }
 
 const Function *Code::thunk(std::uint32_t unit, std::uint32_t index) const {

@@ -14,6 +14,9 @@ namespace allele::solve {
 /// If the variable is a function's array of counters.
 std::optional<std::uint32_t> firstCounterOf(const llvm::GlobalVariable &variable);
 
+/// Which mutant a call of the hook asks about.
+std::optional<std::uint32_t> switchOf(const llvm::CallBase &hook);
+
 class Code {
 public:
   /// Throws std::runtime_error if the units cannot be read or linked.
@@ -23,6 +26,8 @@ public:
   const llvm::TargetLibraryInfo &library() const { return *library_; }
   /// Null if the function that was linked has no such counter.
   const llvm::Function *functionOf(std::uint32_t counter) const;
+  /// The copy of a function that has this mutant, or null.
+  const llvm::Function *copyWith(std::uint32_t mutant) const;
   const llvm::Function *thunk(std::uint32_t unit, std::uint32_t index) const;
   std::vector<const llvm::Function *> constructors() const;
 
@@ -38,15 +43,19 @@ public:
 private:
   struct Owner {
     const llvm::Function *function;
-    std::uint64_t counters;
+    std::uint64_t bytes;
   };
+  using Owners = std::map<std::uint32_t, Owner, std::greater<>>; // by the first byte
+
+  static const llvm::Function *ownerOf(const Owners &owners, std::uint32_t byte);
 
   llvm::LLVMContext context_;
   std::unique_ptr<llvm::Module> module_;
   std::optional<llvm::TargetLibraryInfoImpl> libraryFacts_;
   std::optional<llvm::TargetLibraryInfo> library_;
   bool tracksReads_;
-  std::map<std::uint32_t, Owner, std::greater<>> owners_; // by first counter
+  Owners ofCounters_;
+  Owners ofSwitches_;
   std::map<const llvm::Function *, std::optional<Body>> bodies_;
   std::map<const Body *, Ranges> ranges_;
   llvm::DenseMap<const llvm::Function *, bool> mayWrite_;

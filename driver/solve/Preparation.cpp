@@ -86,7 +86,8 @@ bool isUnneeded(const Instruction &instruction) {
     return !is_contained(
         {StringRef(ALLELE_COUNT_MARKER), StringRef(ALLELE_MISS_MARKER), StringRef(kCheckMarker)}, callee);
   return isa<AssumeInst>(instruction) || callee.starts_with("llvm.lifetime.end") ||
-         (callee.starts_with("__allele_") && instruction.hasMetadata(LLVMContext::MD_nosanitize) &&
+         (callee.starts_with("__allele_") && callee != ALLELE_MUTANT_HOOK &&
+          instruction.hasMetadata(LLVMContext::MD_nosanitize) &&
           !cast<CallBase>(instruction).doesNotReturn());
 }
 
@@ -153,7 +154,7 @@ bool canFollow(const Function &function) {
 }
 
 bool isMarker(const CallBase &call) {
-  return calleeOf(call).starts_with(ALLELE_MARKER_PREFIX);
+  return calleeOf(call).starts_with(ALLELE_MARKER_PREFIX) || calleeOf(call) == ALLELE_MUTANT_HOOK;
 }
 
 const Value *writtenBy(const Instruction &instruction) {

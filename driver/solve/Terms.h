@@ -48,6 +48,8 @@ public:
   /// How many formulas it has made, which stands in for its size.
   std::uint64_t count() const { return count_; }
 
+  int variables() const { return symbols_; }
+
   Term fresh(unsigned width);
   /// A shift by the width or more, and a division by zero, may give anything.
   Term binary(Opcode opcode, const Term &lhs, const Term &rhs);

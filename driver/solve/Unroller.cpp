@@ -16,8 +16,8 @@ constexpr std::uint32_t kSureTurnsPerTurn = 8;
 
 Unroller::Return Unroller::run(const Body &body, const Path *path, ArrayRef<Parts> arguments) {
   const bool isRoot = isProof() && stack_.empty();
-  const std::optional<Blocks> useful = isRoot ? traps_.usefulBlocks() : std::nullopt;
-  const bool onlyResultMatters = isProof() && !isRoot && !traps_.isAboutFailures();
+  const std::optional<Blocks> useful = isRoot && !divergence_ ? traps_.usefulBlocks() : std::nullopt;
+  const bool onlyResultMatters = isProof() && !isRoot && !traps_.isAboutFailures() && !divergence_;
   Frame frame{.body = body,
               .useful = useful              ? &*useful
                         : onlyResultMatters ? &body.returning
@@ -35,6 +35,8 @@ Unroller::Return Unroller::run(const Body &body, const Path *path, ArrayRef<Part
   if (frame.returns.empty())
     return {};
   Arrival end = merge(std::move(frame.returns));
+  if (body.function == copy_)
+    observe(end.path, end.values);
   return {end.path, std::move(end.values)};
 }
 
@@ -77,15 +79,19 @@ void Unroller::runLoop(Frame &frame, const Region &loop) {
     isApproximate_ |= isPastBound;
     if (isPastBound && !isProof())
       break;
-    if (isPastBound)
+    if (isPastBound) {
+      observe(path, arrival.values);
       generalise(frame, loop, arrival);
+    }
     frame.arrivals[loop.header].push_back(std::move(arrival));
     generalisedLoops_ += isPastBound ? 1 : 0;
     runTurn(path);
     generalisedLoops_ -= isPastBound ? 1 : 0;
     first = first || loop.hasSideEntries ? first : path;
-    if (isPastBound)
-      takeArrivals();
+    if (isPastBound && !frame.arrivals[loop.header].empty()) {
+      const Arrival again = merge(takeArrivals());
+      observe(again.path, again.values);
+    }
   }
   for (const auto [instruction, result] : zip(loop.results, results))
     if (!result.empty())
@@ -235,6 +241,21 @@ const Path *Unroller::access(const Instruction &at, const Path *path, const Term
   return assume(path, terms_.negate(isBad));
 }
 
+void Unroller::observe(const Path *path, ArrayRef<Parts> values) {
+  if (divergence_)
+    divergence_->observe(path, values);
+}
+
+Parts Unroller::evaluate(const Instruction &instruction, const Path *path, ArrayRef<Parts> operands) {
+  const int variables = terms_.variables();
+  Parts result = world_.operations.evaluate(instruction, operands);
+  if (instruction.mayReadOrWriteMemory() || (instruction.isIntDivRem() && !operands[1][0].isKnown()))
+    observe(path, operands);
+  else if (divergence_ && isProof() && terms_.variables() != variables)
+    divergence_->observeIfBoth(path, operands);
+  return result;
+}
+
 const Path *Unroller::step(Frame &frame, const Instruction &instruction, const Path *path) {
   const auto *call = dyn_cast<CallBase>(&instruction);
   SmallVector<Parts, 3> operands;
@@ -251,12 +272,20 @@ const Path *Unroller::step(Frame &frame, const Instruction &instruction, const P
     const Term size =
         terms_.binary(Instruction::Mul, terms_.resize(memory_.flatten(operands[0][0]), kAddressWidth),
                       Term::offset(layout.getTypeAllocSize(local->getAllocatedType())));
+    if (!size.isKnown())
+      observe(path, operands);
     result = {memory_.create(frame.body.privates.contains(local) ? Storage::Private : Storage::Shared, size)};
   } else if (isa<LoadInst, StoreInst>(instruction)) {
     const bool isLoad = isa<LoadInst>(instruction);
     Type *type = getLoadStoreType(&instruction);
     const Term &pointer = operands[isLoad ? 0 : 1][0];
     path = access(instruction, path, pointer, Term::offset(layout.getTypeStoreSize(type)), isLoad);
+    if (path && (instruction.isAtomic() || instruction.isVolatile()))
+      observe(path, operands);
+    else if (path && divergence_ && isLoad)
+      divergence_->load(path, pointer);
+    else if (path && divergence_)
+      divergence_->store(path, pointer, type, operands[0]);
     if (path && instruction.isAtomic())
       memory_.forgetShared(path);
     if (path && !isLoad)
@@ -268,7 +297,7 @@ const Path *Unroller::step(Frame &frame, const Instruction &instruction, const P
   } else {
     if (instruction.mayWriteToMemory())
       memory_.forgetShared(path);
-    result = operations.evaluate(instruction, operands);
+    result = evaluate(instruction, path, operands);
   }
   if (path && !instruction.use_empty())
     frame.values[&instruction] = std::move(result);

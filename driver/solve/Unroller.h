@@ -6,6 +6,7 @@
 // turns, so no proof depends on a bound.
 #pragma once
 
+#include "driver/solve/Divergence.h"
 #include "driver/solve/Library.h"
 #include "driver/solve/Traps.h"
 
@@ -23,6 +24,12 @@ public:
       : world_(world), terms_(world.terms), memory_(world.memory), traps_(traps), effort_(effort),
         library_(world) {}
 
+  /// A replay then calls the copy in place of the original. A proof starts in it.
+  void mutate(Divergence &divergence, const llvm::Function *original, const llvm::Function *copy) {
+    divergence_ = &divergence;
+    original_ = original;
+    copy_ = copy;
+  }
   Return run(const Body &body, const Path *path, llvm::ArrayRef<Parts> arguments);
 
   /// Whether more effort would have followed more of the code.
@@ -65,6 +72,8 @@ private:
                                        const Path *path, llvm::ArrayRef<Parts> arguments);
   const Body *bodyToFollow(const llvm::CallBase &call, const llvm::Function &callee);
   void forgetAll(const Path *path);
+  void observe(const Path *path, llvm::ArrayRef<Parts> values);
+  Parts evaluate(const llvm::Instruction &instruction, const Path *path, llvm::ArrayRef<Parts> operands);
 
   bool isProof() const { return world_.mode == Mode::Proof; }
   bool isSpent() const { return work() > effort_.instructions; }
@@ -75,6 +84,9 @@ private:
   Traps &traps_;
   const solving::Effort &effort_;
   Library library_;
+  Divergence *divergence_ = nullptr;
+  const llvm::Function *original_ = nullptr;
+  const llvm::Function *copy_ = nullptr;
   std::vector<const llvm::Function *> stack_;
   std::uint32_t line_ = 0; // in the outermost function
   std::uint32_t generalisedLoops_ = 0;

@@ -5,6 +5,9 @@
 #include "driver/project/Jobs.h"
 #include "runtime/os/Files.h"
 
+#include <iomanip>
+#include <sstream>
+
 namespace allele::verify {
 namespace {
 
@@ -15,7 +18,6 @@ namespace fs = std::filesystem;
 constexpr auto kFlags = "-O0 -w -ferror-limit=0 -fprofile-instr-generate=/dev/null "
                         "-fcoverage-compilation-dir=/ -fcoverage-mapping -fcoverage-mcdc "
                         "-fsanitize=address,undefined -fno-sanitize-recover=all";
-constexpr auto kFlagsForReads = "-O0 -w -fsanitize=memory";
 /// A program with a time limit is ended together with its children, which a build needs when it is
 /// interrupted.
 constexpr std::chrono::hours kToolTimeLimit{24};
@@ -28,6 +30,17 @@ fs::path ninja() {
 }
 fs::path llvmProfdata() {
   return project::llvmTool("llvm-profdata", "llvm-22");
+}
+
+std::string flagsFor(Purpose purpose) {
+  if (purpose != Purpose::Trace)
+    return purpose == Purpose::Verify       ? kFlags
+           : purpose == Purpose::CheckReads ? "-O0 -w -fsanitize=memory"
+                                            : "";
+  std::ostringstream flags("-O0 -w -fsanitize=address", std::ios::ate);
+  for (const std::string &flag : project::tracingFlags())
+    flags << ' ' << std::quoted(flag);
+  return flags.str();
 }
 
 std::string outputOf(os::ProcessResult result, const std::string &action) {
@@ -55,13 +68,16 @@ void SuiteBuild::checkTools() {
 SuiteBuild::SuiteBuild(BuildSettings settings) : settings_(std::move(settings)) {
   for (const fs::path &folder : {profiles_, scratch_})
     fs::create_directories(folder);
-  const std::string flags = settings_.checksReads ? kFlagsForReads : kFlags;
+  const std::string flags = flagsFor(settings_.purpose);
+  const std::string tracer =
+      settings_.purpose == Purpose::Trace ? '"' + project::tracerPath().string() + '"' : "";
   // As a build type's flags, they do not slow down CMake's trials of the compilers.
   outputOf(runTool({cmake(), "-S", settings_.suite, "-B", binaries_, "-GNinja", "-DCMAKE_BUILD_TYPE=Verify",
                     "-DCMAKE_C_COMPILER=" + project::cCompiler().string(),
                     "-DCMAKE_CXX_COMPILER=" + project::cxxCompiler().string(),
                     "-DCMAKE_C_COMPILER_LAUNCHER=" + cache_.launcher().string(),
                     "-DCMAKE_CXX_COMPILER_LAUNCHER=" + cache_.launcher().string(),
+                    "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-DCMAKE_EXE_LINKER_FLAGS_VERIFY=" + tracer,
                     "-DCMAKE_C_FLAGS_VERIFY=" + flags, "-DCMAKE_CXX_FLAGS_VERIFY=" + flags},
                    os::Output::Capture),
            "configure the suite");
@@ -117,6 +133,8 @@ os::ProcessResult SuiteBuild::runTool(std::vector<std::string> arguments, os::Ou
   // Their messages are read, so they must be in English and have no colours.
   std::map<std::string, std::string> environment = cache_.environment();
   environment.insert({{"LC_ALL", "C"}, {"CLICOLOR_FORCE", "0"}});
+  if (settings_.purpose == Purpose::Trace)
+    environment["CCACHE_EXTRAFILES"] = project::pluginPath();
   return project::run({.arguments = std::move(arguments),
                        .folder = settings_.work,
                        .environment = environment,

@@ -1,4 +1,4 @@
-// A suite's own CMake project, built without Allele: with llvm-cov's counters and the stock sanitizers.
+// A suite's own CMake project, built with the stock sanitizers.
 #pragma once
 
 #include "driver/project/Cache.h"
@@ -10,13 +10,19 @@
 
 namespace allele::verify {
 
+enum class Purpose : std::uint8_t {
+  Verify,
+  CheckReads, // with MemorySanitizer, which cannot be combined with the others
+  Trace,      // with mutants and traces instead of llvm-cov's counters
+  List,       // for the commands alone
+};
+
 struct BuildSettings {
   std::filesystem::path suite; // absolute
   std::filesystem::path work;  // a folder for all that is written
   unsigned jobs = 1;
   bool isSandboxed = true;
-  /// With MemorySanitizer, which cannot be combined with the others.
-  bool checksReads = false;
+  Purpose purpose = Purpose::Verify;
 };
 
 class SuiteBuild {
@@ -29,6 +35,8 @@ public:
 
   /// Builds as much as it can.
   os::ProcessResult build(const std::vector<std::string> &targets) const;
+  /// It has the programs, and compile_commands.json.
+  const std::filesystem::path &binaries() const { return binaries_; }
   bool has(const std::string &program) const { return std::filesystem::exists(binaries_ / program); }
 
   /// Runs a built program in a scratch folder. Only a run that `isCounted` adds to the coverage.

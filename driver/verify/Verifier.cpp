@@ -32,7 +32,7 @@ public:
     if (const Names reproducers = suite_.reproducers(true); !reproducers.empty()) {
       BuildSettings settings = settings_;
       settings.work /= "reads";
-      settings.checksReads = true;
+      settings.purpose = Purpose::CheckReads;
       std::filesystem::create_directories(settings.work);
       suite_.dropFaults(findFalseFaults(SuiteBuild(settings), reproducers));
     }

@@ -254,6 +254,11 @@ void WrittenSuite::recountFurtherCriteria(const Json &details) {
       definitions.insert(goal.at("definition").get<std::string>());
   }
   Json &criteria = report_.at("criteria");
+  report_.at("mutants")["covered"] = std::ranges::count_if(details.at("mutants"), [&](const Json &mutant) {
+    return mutant.contains("killed_by") && isLeft(mutant["killed_by"]);
+  });
+  if (criteria.contains("mutation"))
+    criteria["mutation"] = report_["mutants"];
   for (const auto &[criterion, count] : covered)
     criteria.at(criterion)["covered"] = count;
   if (covered.contains("defuse")) {

@@ -278,17 +278,21 @@ private:
     std::array<std::uint32_t, 2> outcomes{};
     for (const bool side : {true, false})
       outcomes[side] = addSide(region, side, home, std::nullopt);
-    addCondition(outcomes[true]);
+    const Region &written = *mapping_.expansionsOf(region).back();
+    Plan::Condition &condition = addCondition(outcomes[true]);
+    condition.span = {{written.LineStart, written.ColumnStart}, {written.LineEnd, written.ColumnEnd}};
+    if (!isSelect)
+      condition.ifTrue = placeOn({home, feeders.front().back().second ^ (counted ? 0 : 1)});
     std::optional<std::uint32_t> site;
     const unsigned line = mapping_.lineOf(region);
     for (auto [increment, edges] : zip(increments, feeders)) {
       if (isSelect) {
-        Value *condition = increment->getStep();
-        if (const auto *widened = dyn_cast<ZExtInst>(condition))
-          condition = widened->getOperand(0);
-        plan_.choices.push_back({increment, condition, outcomes[true], outcomes[false]});
-        plan_.conditions.back().values.push_back(condition);
-        observe(increment, condition, line, site);
+        Value *step = increment->getStep();
+        if (const auto *widened = dyn_cast<ZExtInst>(step))
+          step = widened->getOperand(0);
+        plan_.choices.push_back({increment, step, outcomes[true], outcomes[false]});
+        condition.values.push_back(step);
+        observe(increment, step, line, site);
         continue;
       }
       plan_.counts.push_back({{increment}, outcomes[counted]});

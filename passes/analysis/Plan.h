@@ -71,6 +71,8 @@ struct Plan {
   struct Condition {
     std::uint32_t outcome = 0;         // the first that it decides
     std::vector<llvm::Value *> values; // Clang emits some conditions more than once
+    std::optional<model::Span> span;   // of a two-way one, or of the macro that holds it
+    Place ifTrue;                      // unless no branch follows
   };
 
   llvm::Function *function = nullptr; // null unless model.isEmitted

@@ -29,6 +29,16 @@ CallInst *emitQuietCall(IRBuilderBase &builder, const Twine &name, ArrayRef<Valu
   return call;
 }
 
+Value *askHook(IRBuilderBase &builder, StringRef name, ArrayRef<Value *> arguments) {
+  const SmallVector<Type *> types(map_range(arguments, std::mem_fn(&Value::getType)));
+  Module &module = *builder.GetInsertBlock()->getModule();
+  CallInst *call = builder.CreateCall(
+      module.getOrInsertFunction(name, FunctionType::get(builder.getInt32Ty(), types, false)), arguments);
+  call->setDoesNotThrow();
+  call->setCannotMerge();
+  return builder.CreateIsNotNull(call);
+}
+
 void enterColdBlock(IRBuilderBase &builder, Value *condition, bool isDeadEnd) {
   MDNode *weights = MDBuilder(builder.getContext()).createUnlikelyBranchWeights();
   const DebugLoc location = builder.getCurrentDebugLocation();
@@ -49,6 +59,16 @@ GlobalVariable *emitData(Module &module, const Twine &name, Constant *contents) 
       new GlobalVariable(module, contents->getType(), true, GlobalValue::PrivateLinkage, contents, name);
   omitRedZones(*global);
   return global;
+}
+
+GlobalVariable *emitBytes(Module &module, StringRef section, StringRef suffix, std::size_t size) {
+  Type *type = ArrayType::get(Type::getInt8Ty(module.getContext()), std::max<std::size_t>(size, 1));
+  GlobalVariable *array = emitData(module, "__" + section + "." + suffix, Constant::getNullValue(type));
+  array->setConstant(false);
+  array->setExternallyInitialized(true);
+  array->setSection(section);
+  array->setAlignment(Align(1));
+  return array;
 }
 
 void omitRedZones(GlobalVariable &global) {

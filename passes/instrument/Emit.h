@@ -21,6 +21,10 @@ llvm::CallInst *emitCall(llvm::IRBuilderBase &builder, const llvm::Twine &name,
 llvm::CallInst *emitQuietCall(llvm::IRBuilderBase &builder, const llvm::Twine &name,
                               llvm::ArrayRef<llvm::Value *> arguments);
 
+/// Calls a hook that returns an int, and gives whether that is not zero.
+llvm::Value *askHook(llvm::IRBuilderBase &builder, llvm::StringRef name,
+                     llvm::ArrayRef<llvm::Value *> arguments);
+
 /// Splits the block at the builder, and moves the builder into a cold block that runs if `condition` holds.
 void enterColdBlock(llvm::IRBuilderBase &builder, llvm::Value *condition, bool isDeadEnd = false);
 
@@ -29,6 +33,9 @@ llvm::Constant *runtimeVariable(llvm::Module &module, llvm::StringRef name, llvm
 
 /// A private variable of ours, without red zones.
 llvm::GlobalVariable *emitData(llvm::Module &module, const llvm::Twine &name, llvm::Constant *contents);
+/// An array of at least one zero byte in one of Abi.h's sections, which the runtime may change.
+llvm::GlobalVariable *emitBytes(llvm::Module &module, llvm::StringRef section, llvm::StringRef suffix,
+                                std::size_t size);
 void omitRedZones(llvm::GlobalVariable &global);
 
 } // namespace allele::instrument

@@ -65,13 +65,9 @@ void reportReadsOfFill(Function &function) {
     Value *filled = builder.CreateMul(builder.CreateZExt(loadFill(builder), type),
                                       builder.getInt(APInt::getSplat(type->getBitWidth(), APInt(8, 1))));
     enterColdBlock(builder, builder.CreateICmpEQ(builder.CreateBitOrPointerCast(load, type), filled));
-    CallInst *fails =
-        builder.CreateCall(function.getParent()->getOrInsertFunction(
-                               "__allele_read_fill", builder.getInt32Ty(), builder.getInt32Ty()),
-                           builder.getInt32(load->getDebugLoc().getLine()));
-    fails->setDoesNotThrow();
-    fails->setCannotMerge();
-    enterColdBlock(builder, builder.CreateIsNotNull(fails), /*isDeadEnd=*/true);
+    enterColdBlock(builder,
+                   askHook(builder, "__allele_read_fill", builder.getInt32(load->getDebugLoc().getLine())),
+                   /*isDeadEnd=*/true);
     emitCall(builder, "__allele_check_failed", builder.getInt32(AlleleCheckRead));
   }
 }

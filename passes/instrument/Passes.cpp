@@ -3,9 +3,12 @@
 #include "passes/analysis/Dependencies.h"
 #include "passes/analysis/Listing.h"
 #include "passes/analysis/Mapping.h"
+#include "passes/analysis/Metadata.h"
 #include "passes/analysis/Symbols.h"
 #include "passes/instrument/Guards.h"
 #include "passes/instrument/Linkage.h"
+#include "passes/instrument/Mutants.h"
+#include "passes/instrument/Tracing.h"
 #include "passes/instrument/Unit.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -37,16 +40,30 @@ PreservedAnalyses BeforeOptimisation::run(Module &module, ModuleAnalysisManager 
   if (stateOfUnit(module) != UnitState::Absent)
     return PreservedAnalyses::all();
 
+  if (NamedMDNode *tracing = module.getNamedMetadata(analysis::kTracingMetadata)) {
+    if (tracing->getNumOperands() != 0)
+      instrumentForTracing(module);
+    tracing->clearOperands();
+    return PreservedAnalyses::none();
+  }
   model::Code code = analysis::takeDeclarations(module);
   code.probed = criteriaToProbe();
   std::vector<analysis::Plan> plans = analysis::makePlans(module, code);
   code.graph = analysis::makeDependencyGraph(module, std::move(code.graph), plans);
   code.virtualCalls.clear();
-  // Only the graph needs the names of values, and they slow the optimiser.
+  const analysis::MutantPlanner planner(module);
+  std::vector<std::vector<analysis::TiedMutant>> mutants;
+  mutants.reserve(plans.size());
+  for (analysis::Plan &plan : plans)
+    mutants.push_back(planner.tie(plan));
+  // Only those need the names of values, and they slow the optimiser.
   module.getContext().setDiscardValueNames(true);
   std::vector<ProbeArrays> arrays;
-  for (analysis::Plan &plan : plans) {
+  for (const auto [plan, own] : zip(plans, mutants)) {
+    const MutatedCopy copy = makeMutatedCopy(plan, std::move(own));
     arrays.push_back(markProbes(plan));
+    arrays.back().switches = copy.switches;
+    arrays.back().mutated = copy.function;
     code.functions.push_back(std::move(plan.model));
   }
   analysis::eraseMappings(module);
@@ -55,11 +72,15 @@ PreservedAnalyses BeforeOptimisation::run(Module &module, ModuleAnalysisManager 
   const std::string bitcode = listFunctionsAndWrite(module, arrays);
 
   const bool checksReads = isAskedFor(options::kReadChecks);
-  for (const analysis::Plan &plan : plans)
-    if (plan.function) {
-      trackLifetimes(*plan.function, checksReads);
-      dropPurity(*plan.function);
-    }
+  for (const auto [plan, own] : zip(plans, arrays)) {
+    if (own.mutated)
+      divertToCopy(*plan.function, {own.mutated, own.switches});
+    for (Function *function : {plan.function, own.mutated})
+      if (function) {
+        trackLifetimes(*function, checksReads);
+        dropPurity(*function);
+      }
+  }
   markLibraryEqualities(module);
   interceptLibraryCalls(module);
   keepAllocations(module);

@@ -116,12 +116,7 @@ ProbeArrays createArrays(const Plan &plan) {
   const std::string suffix = (plan.function->getName() + "." + layoutOf(plan.model)).str();
   const bool isShared = analysis::isShared(*plan.function);
   const auto create = [&](StringRef section, std::size_t size) {
-    Type *type = ArrayType::get(Type::getInt8Ty(module.getContext()), std::max<std::size_t>(size, 1));
-    GlobalVariable *array = emitData(module, "__" + section + "." + suffix, Constant::getNullValue(type));
-    array->setConstant(false);
-    array->setExternallyInitialized(true);
-    array->setSection(section);
-    array->setAlignment(Align(1));
+    GlobalVariable *array = emitBytes(module, section, suffix, size);
     if (isShared) {
       array->setLinkage(GlobalValue::LinkOnceODRLinkage);
       array->setVisibility(GlobalValue::HiddenVisibility);
@@ -130,7 +125,7 @@ ProbeArrays createArrays(const Plan &plan) {
     return array;
   };
   return {create(ALLELE_COUNTERS_SECTION, plan.model.outcomes.size()),
-          create(ALLELE_WATCH_SECTION, plan.model.sites.size())};
+          create(ALLELE_WATCH_SECTION, plan.model.sites.size()), nullptr, nullptr};
 }
 
 class Marker {

@@ -10,10 +10,12 @@ class GlobalVariable;
 
 namespace allele::instrument {
 
-/// As AlleleFunction: both null for a function that was not emitted.
+/// As AlleleFunction. All are null for a function that was not emitted, and the last two if it has no mutant.
 struct ProbeArrays {
   llvm::GlobalVariable *counters = nullptr;
   llvm::GlobalVariable *watch = nullptr;
+  llvm::GlobalVariable *switches = nullptr;
+  llvm::Function *mutated = nullptr;
 };
 
 ProbeArrays markProbes(const analysis::Plan &plan);

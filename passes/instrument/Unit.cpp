@@ -94,7 +94,8 @@ std::string listFunctionsAndWrite(Module &module, std::span<const ProbeArrays> f
   const Words unit(module);
   SmallVector<Constant *> arrays;
   for (const ProbeArrays &function : functions)
-    arrays.append({unit.pointer(function.counters), unit.pointer(function.watch)});
+    arrays.append({unit.pointer(function.counters), unit.pointer(function.watch),
+                   unit.pointer(function.switches), unit.pointer(function.mutated)});
   emitData(module, ALLELE_FUNCTIONS_SYMBOL, unit.array(arrays));
 
   SmallVector<char, 0> bitcode;
@@ -118,6 +119,7 @@ void beginUnit(Module &module, const model::Code &code, std::string_view bitcode
   unit.setBytes(offsetof(AlleleUnit, code), "__allele_code", model::encode(code));
   unit.setBytes(offsetof(AlleleUnit, bitcode), "__allele_bitcode", bitcode);
   unit.set(offsetof(AlleleUnit, functions), module.getNamedGlobal(ALLELE_FUNCTIONS_SYMBOL));
+  unit.set(offsetof(AlleleUnit, functionCount), unit.number(code.functions.size()));
   unit.set(offsetof(AlleleUnit, imports), imports);
 
   GlobalVariable *global = emitData(module, kBegunUnit, unit.all());

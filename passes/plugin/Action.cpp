@@ -53,11 +53,12 @@ class Action : public PluginASTAction {
 public:
   ActionType getActionType() override { return ReplaceAction; }
 
-  bool ParseArgs(const CompilerInstance &constant, const std::vector<std::string> & /*arguments*/) override {
+  bool ParseArgs(const CompilerInstance &constant, const std::vector<std::string> &arguments) override {
+    isTracing_ = llvm::is_contained(arguments, "trace");
     auto &compiler = const_cast<CompilerInstance &>(constant);
     if (!restoreChosenAction(compiler))
       return false;
-    applySettings(compiler);
+    applySettings(compiler, isTracing_);
     std::unique_ptr<FrontendAction> action = CreateFrontendAction(compiler);
     if (!action)
       return false;
@@ -71,8 +72,9 @@ public:
     if (!main || !codeGeneration)
       return main;
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
-    consumers.push_back(thunks::createThunkConsumer(compiler));
-    consumers.push_back(createDeclarationConsumer(*codeGeneration->getCodeGenerator()));
+    if (!isTracing_)
+      consumers.push_back(thunks::createThunkConsumer(compiler));
+    consumers.push_back(createDeclarationConsumer(*codeGeneration->getCodeGenerator(), isTracing_));
     consumers.push_back(std::move(main));
     return std::make_unique<MultiplexConsumer>(std::move(consumers));
   }
@@ -103,6 +105,7 @@ public:
 
 private:
   std::unique_ptr<Original> original_;
+  bool isTracing_ = false;
 };
 
 const FrontendPluginRegistry::Add<Action> registration("allele", "Prepares code for test generation");

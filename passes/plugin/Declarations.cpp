@@ -3,6 +3,7 @@
 #include "passes/analysis/Metadata.h"
 #include "passes/analysis/Symbols.h"
 #include "passes/plugin/Classes.h"
+#include "passes/plugin/Mutants.h"
 #include "runtime/model/Code.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -289,11 +290,14 @@ private:
 
 class Consumer : public ASTConsumer {
 public:
-  explicit Consumer(CodeGenerator &generator) : generator_(generator) {}
+  Consumer(CodeGenerator &generator, bool isTracing) : generator_(generator), isTracing_(isTracing) {}
 
   void HandleTranslationUnit(ASTContext &context) override {
     if (!generator_.GetModule() || context.getDiagnostics().hasErrorOccurred())
       return;
+    addMetadata(generator_, analysis::kMutantsMetadata, encode(draftMutants(context)));
+    if (isTracing_)
+      return addMetadata(generator_, analysis::kTracingMetadata, "");
     Collector collector(generator_, context.getSourceManager());
     collector.TraverseAST(context);
     model::Code declared{.graph = collector.take()};
@@ -303,12 +307,13 @@ public:
 
 private:
   CodeGenerator &generator_;
+  bool isTracing_;
 };
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> createDeclarationConsumer(CodeGenerator &generator) {
-  return std::make_unique<Consumer>(generator);
+std::unique_ptr<ASTConsumer> createDeclarationConsumer(CodeGenerator &generator, bool isTracing) {
+  return std::make_unique<Consumer>(generator, isTracing);
 }
 
 } // namespace allele::plugin

@@ -2,6 +2,7 @@
 
 #include "passes/analysis/Symbols.h"
 
+#include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -76,6 +77,13 @@ void keepFaultsVisible(CodeGenOptions &options) {
   options.setFiniteLoops(CodeGenOptions::FiniteLoopsKind::Never);
   options.DisableTailCalls = 1;
   options.setFramePointer(CodeGenOptions::FramePointerKind::All);
+}
+
+void locateInstructions(CodeGenOptions &options) {
+  // Only its name says which field an address is of.
+  options.DiscardValueNames = 0;
+  // A mutant is found by its operator's column.
+  options.DebugColumnInfo = 1;
   if (options.getDebugInfo() < llvm::codegenoptions::DebugLineTablesOnly)
     options.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
   if (options.DwarfVersion == 0)
@@ -101,12 +109,18 @@ void adjustMacros(CompilerInstance &compiler) {
 
 } // namespace
 
-void applySettings(CompilerInstance &compiler) {
+void applySettings(CompilerInstance &compiler, bool isTracing) {
   mapCoverage(compiler);
+  locateInstructions(compiler.getCodeGenOpts());
+  // Otherwise `a * b + c` would be one instruction. Without a processor that fuses them, that changes
+  // nothing.
+  if (compiler.getLangOpts().getDefaultFPContractMode() == LangOptions::FPM_On &&
+      !compiler.getTarget().hasFeature("fma"))
+    compiler.getLangOpts().setDefaultFPContractMode(LangOptions::FPM_Off);
+  if (isTracing)
+    return;
   checkUndefinedBehaviour(compiler);
   keepFaultsVisible(compiler.getCodeGenOpts());
-  // Only its name says which field an address is of.
-  compiler.getCodeGenOpts().DiscardValueNames = 0;
   adjustMacros(compiler);
 }
 

@@ -15,6 +15,7 @@
 #define ALLELE_UNITS_SECTION "allele_units"       // one AlleleUnit per translation unit
 #define ALLELE_COUNTERS_SECTION "allele_counters" // one saturating byte per model::Outcome
 #define ALLELE_WATCH_SECTION "allele_watch"       // one byte per model::Site; its hook runs while non-zero
+#define ALLELE_MUTANTS_SECTION "allele_mutants"   // see AlleleFunction::switches
 #define ALLELE_DATA_SECTION "allele_data"         // the subject's mutable globals that have initialisers
 #define ALLELE_ZERO_SECTION "allele_zero"         // those that start as zeroes
 
@@ -41,7 +42,12 @@ typedef void (*AlleleThunk)(void **arguments, void *result);
 struct AlleleFunction {
   uint8_t *counters; // shared by every copy of an inline function
   uint8_t *watch;
+  /// While the first is not zero, calls go to `mutated`. Then comes an AlleleSwitch for each model::Mutant.
+  uint8_t *switches;
+  void (*mutated)(void);
 };
+
+enum AlleleSwitch { AlleleSwitchOff, AlleleSwitchOn, AlleleSwitchWatched };
 
 struct AlleleConstructor {
   uint64_t priority;
@@ -63,7 +69,8 @@ struct AlleleUnit {
   const char *bitcode; // for the solver: the unit before optimisation, with markers where its counters are
   uint64_t bitcodeSize;
   const struct AlleleFunction *functions; // parallel to Code::functions
-  const void *const *imports;             // parallel to Code::imports; null where the link left it undefined
+  uint64_t functionCount;
+  const void *const *imports; // parallel to Code::imports; null where the link left it undefined
   /// Taken out of llvm.global_ctors, so that only a sandboxed worker runs them.
   const struct AlleleConstructor *constructors;
   uint64_t constructorCount;
@@ -116,6 +123,10 @@ void __allele_define(const uint8_t *counter, uint64_t address, uint64_t value);
 void __allele_use(const uint8_t *counter, uint64_t address, uint64_t value);
 /// At a method's entry, and before a virtual call.
 void __allele_receive(const uint8_t *counter, const void *object);
+
+/// At a mutant's place: whether it is on. For a comparison, the last two are the operands.
+int __allele_mutant(const uint8_t *own, int differs, int64_t lhs, int64_t rhs);
+#define ALLELE_MUTANT_HOOK "__allele_mutant"
 
 /// Where reads are checked: a load on this line has given a value that is all __allele_fill. Says whether
 /// that fails AlleleCheckRead.

@@ -3,7 +3,7 @@ add_library(allele_main OBJECT Main.cpp)
 
 # The sealed runtime: one object that hides every symbol but those that a subject needs. Otherwise the final link
 # would merge the runtime's std:: instantiations with the subject's instrumented ones.
-set(parts app corpus criteria exec search solving graph oracle writer options contracts sequence model os)
+set(parts app corpus criteria exec search solving graph oracle writer options mutation contracts sequence model os)
 list(TRANSFORM parts PREPEND allele_)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
 set(exported ${PROJECT_SOURCE_DIR}/runtime/probes/exported.txt)

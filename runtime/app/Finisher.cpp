@@ -70,6 +70,7 @@ void addProblems(const model::Program &program, const Report &found, Finished &f
     sequence::Problem problem{found.findings[index].kind, places[index]->file,
                               places[index]->line,        places[index]->function,
                               found.findings[index].rule, std::move(*finished.reproducers[index])};
+    problem.spectra = std::move(finished.spectra[index]);
     for (std::size_t suspicion = 0; suspicion < program.suspicions.size(); ++suspicion)
       if (confirms(program, found.findings[index], problem, program.suspicions[suspicion]))
         problem.confirms.push_back(suspicion);

@@ -15,6 +15,9 @@ public:
   void watch(model::SiteId site, sequence::Watch watch, std::span<const std::int64_t> cases) override {
     executor_.watch(site, watch, cases);
   }
+  void mutate(std::span<const model::GoalId> mutants, AlleleSwitch position) override {
+    executor_.mutate(mutants, position);
+  }
   void limitCost(std::uint64_t cost) override { executor_.limitCost(cost); }
   sequence::Binder *binder() override { return executor_.binder(); }
   std::uint64_t executions() const override { return executor_.executions(); }

@@ -53,7 +53,11 @@ public:
   }
 
 private:
-  std::uint64_t lastGain() { return std::max(search_.judge().costAtLastGain(), phaseStart_); }
+  std::uint64_t lastGain() {
+    const bool countsKills = program_.criteria.has(options::Criterion::Mutation) || search_.isSettled();
+    return std::max(
+        {search_.judge().costAtLastGain(), countsKills ? search_.judge().costAtLastKill() : 0, phaseStart_});
+  }
 
   /// Stalled: nothing new for as long as it took to get this far.
   bool isStalled() {
@@ -68,7 +72,8 @@ private:
     // Nobody knows how many transitions there are, either.
     const bool mustHunt =
         program_.criteria.has(options::Criterion::Fault) || program_.criteria.has(options::Criterion::State);
-    return search_.isSettled() && (hasHunted || !mustHunt);
+    return search_.isSettled() && (hasHunted || !mustHunt) &&
+           (!program_.criteria.has(options::Criterion::Mutation) || search_.hunter().isSettled());
   }
 
   bool wantsTraining() {
@@ -134,6 +139,7 @@ private:
     for (sequence::Test &test : advice.tests) {
       judge.trace(test);
       judge.takeIn(normalized(test));
+      search_.hunter().survey(normalized(test));
     }
     std::ranges::copy_if(open, std::back_inserter(solved_),
                          [&](model::GoalId goal) { return judge.archive().covers(goal); });

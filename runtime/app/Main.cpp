@@ -51,6 +51,21 @@ std::vector<model::Suspicion> readSuspicions(const model::Program &program,
   return suspicions;
 }
 
+/// What no plain build has code for, such as a template that only a thunk instantiates, goes by its file.
+void seekOnly(model::Program &program, const std::string &text) {
+  std::set<std::string> lines;
+  for (const auto line : std::views::split(text, '\n'))
+    lines.emplace(line.begin(), line.end());
+  std::set<model::FunctionId> sought;
+  for (const model::FunctionId id : program.functions.ids())
+    if (const std::string symbol = symbolOf(program.functions[id]);
+        lines.contains('+' + symbol) ||
+        (lines.contains(program.functions[id].file) && !lines.contains('=' + symbol)))
+      sought.insert(program.firstCopyOf(id));
+  for (const model::FunctionId id : program.functions.ids())
+    program.functions[id].isSought = sought.contains(program.firstCopyOf(id));
+}
+
 search::Settings searchSettingsOf(const model::Program &program, const options::Options &options) {
   search::Settings settings{
       .shard = options.shard, .algorithm = options.algorithm, .ranking = options.ranking};
@@ -116,6 +131,8 @@ void generate(const options::BinaryOptions &options) {
                                               .criteria = options.allCriteria()});
   if (options.suspicions)
     program.suspicions = readSuspicions(program, *options.suspicions);
+  if (options.only)
+    seekOnly(program, os::readText(*options.only));
   if (options.graph) {
     const contracts::Contracts contracts(program, contracts::inferRules(program));
     search::Levers(program, search::Catalog(program, contracts, false)).mark(program.graph);

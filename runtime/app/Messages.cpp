@@ -93,6 +93,11 @@ void serialize(Archive &archive, allele::graph::Matrix &matrix) {
 }
 
 template <class Archive>
+void serialize(Archive &archive, allele::sequence::Spectrum &spectrum) {
+  archive(spectrum.covered, spectrum.fails);
+}
+
+template <class Archive>
 void serialize(Archive &archive, allele::sequence::Lead &lead) {
   archive(lead.test, lead.goals, lead.check, lead.suspicion);
 }
@@ -120,8 +125,8 @@ void serialize(Archive &archive, allele::app::Reply &reply) {
 
 template <class Archive>
 void serialize(Archive &archive, allele::app::Finished &finished) {
-  archive(finished.tests, finished.reproducers, finished.nearMisses, finished.failures, finished.bindings,
-          finished.machines, finished.deviations);
+  archive(finished.tests, finished.reproducers, finished.spectra, finished.nearMisses, finished.failures,
+          finished.bindings, finished.machines, finished.deviations);
 }
 
 template <class Archive>

@@ -58,6 +58,7 @@ struct Reply {
 struct Finished {
   std::vector<sequence::ObservedTest> tests;
   std::vector<std::optional<sequence::ObservedTest>> reproducers; // parallel to the findings
+  std::vector<std::vector<sequence::Spectrum>> spectra;           // the same
   std::vector<sequence::NearMiss> nearMisses;
   /// Why each test of the earlier suite that is not among `tests` has failed, by name.
   std::map<std::string, std::string> failures;

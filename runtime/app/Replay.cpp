@@ -5,6 +5,7 @@
 #include "runtime/oracle/Oracle.h"
 #include "runtime/oracle/Selection.h"
 #include "runtime/oracle/Slots.h"
+#include "runtime/oracle/Spectra.h"
 #include "runtime/search/Judge.h"
 
 #include <set>
@@ -108,8 +109,12 @@ Finished Replayer::finish(const std::vector<sequence::ObservedTest> &kept, const
       finished.machines = monitor->machines();
     }
     ++item;
-    for (const contracts::Finding &finding : found.findings)
+    for (const contracts::Finding &finding : found.findings) {
       finished.reproducers.push_back(items.begin(item++) ? oracle.makeReproducer(finding) : std::nullopt);
+      finished.spectra.push_back(items.begin(item++) && finding.rule.empty()
+                                     ? oracle::spectraAround(program, contracts, runner, finding)
+                                     : std::vector<sequence::Spectrum>());
+    }
     for (sequence::NearMiss miss : found.nearMisses)
       if (items.begin(item++) &&
           oracle::refineNearMiss(program, contracts, runner, miss, kNearMissBudget / found.nearMisses.size()))

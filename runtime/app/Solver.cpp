@@ -25,9 +25,12 @@ solving::Subject describeSubject(const model::Program &program) {
   for (const AlleleUnit &unit : exec::embeddedUnits()) {
     solving::Subject::Unit &described = subject.units.emplace_back();
     described.bitcode.assign(unit.bitcode, unit.bitcodeSize);
-    for (const AlleleFunction &function : exec::functionsOf(unit))
+    for (const AlleleFunction &function : std::span(unit.functions, unit.functionCount)) {
       described.firstCounters.push_back(function.counters ? function.counters - exec::counterBytes().data()
                                                           : 0);
+      described.firstSwitches.push_back(function.switches ? function.switches - exec::switchBytes().data()
+                                                          : 0);
+    }
   }
   return subject;
 }

@@ -184,6 +184,10 @@ Entry Codec::encode(const sequence::ObservedTest &observed) const {
       {"purpose", Json::array()}};
   for (const model::GoalId goal : observed.purpose)
     json["purpose"].push_back(labels_.goals[goal]);
+  json["asserts"] = Json::array();
+  for (std::size_t step = 0; step < observed.calls.size(); ++step)
+    for (const sequence::Observation &seen : observed.calls[step].observations)
+      json["asserts"].push_back({step, seen.subject, escape(seen.path)});
   encodeTest(program_, labels_, observed.test, json);
   return {observed.name, json.dump()};
 }
@@ -210,6 +214,11 @@ StoredTest Codec::decode(const Entry &entry) const try {
   for (const std::string &label : json.value("purpose", std::vector<std::string>()))
     if (const model::GoalId goal = labels_.goals.find(label); isSet(goal))
       observed.purpose.push_back(goal);
+  observed.calls.resize(json.contains("asserts") ? observed.test.steps.size() : 0);
+  for (const auto &[step, subject, path] :
+       json.value("asserts", std::vector<std::tuple<std::size_t, NodeId, std::string>>()))
+    if (step < observed.calls.size())
+      observed.calls[step].observations.push_back({.subject = subject, .path = unescape(path)});
   return stored;
 } catch (const Json::exception &error) {
   throw std::invalid_argument(error.what());

@@ -21,6 +21,7 @@ constexpr std::uint64_t kFuel = 1'000'000;
 // Costs, in the rough nanoseconds of Execution::cost.
 constexpr std::uint64_t kPerRun = 150;
 constexpr std::uint64_t kPerFuel = 5;
+constexpr std::uint64_t kPerObservedCall = 2'000;
 constexpr std::uint64_t kPerSystemUse = 5'000;
 constexpr std::uint64_t kPerFileUse = 20'000;
 constexpr std::uint64_t kPerAbandonedRun = 1'000;
@@ -106,7 +107,7 @@ std::string describe(const probes::RunResult &result) {
 
 Executor::Executor(const model::Program &program, Monitor *monitor, std::atomic<std::uint64_t> &executions)
     : program_(program), monitor_(monitor), executions_(executions), evaluator_(program, embeddedUnits()),
-      distances_(watchBytes()), reads_(program) {
+      distances_(watchBytes()), reads_(program), switches_(program, switchBytes()) {
   execution_.counters = monitor ? monitor->counters() : counterBytes();
 }
 
@@ -138,7 +139,11 @@ const sequence::Execution &Executor::run(const sequence::Test &test, Depth depth
       execution_.leakedBlocks = 0;
     }
   }
-  totalCost_ += execution_.cost;
+  // Taking notes of every call costs far more than the calls do.
+  totalCost_ += execution_.cost + (depth == Depth::Observe
+                                       ? kPerObservedCall * execution_.calls.size() +
+                                             execution_.counters.size() * execution_.calls.size() / 2
+                                       : 0);
   return execution_;
 }
 
@@ -159,6 +164,7 @@ const probes::RunResult &Executor::runMachine(const sequence::Test &test, Depth 
        .allowsThreads = allowsThreads_},
       [](void *evaluator) { static_cast<Evaluator *>(evaluator)->execute(); }, &evaluator_);
   distances_.endRun(execution_);
+  execution_.infections = switches_.takeInfections();
   if (monitor_)
     monitor_->endRun(execution_);
   return result;

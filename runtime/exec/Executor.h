@@ -4,6 +4,7 @@
 #include "runtime/exec/Distances.h"
 #include "runtime/exec/Monitor.h"
 #include "runtime/exec/Reads.h"
+#include "runtime/exec/Switches.h"
 #include "runtime/probes/Machine.h"
 
 #include <atomic>
@@ -22,6 +23,9 @@ public:
   const sequence::Execution &run(const sequence::Test &test, sequence::Depth depth,
                                  std::uint32_t variation) override;
   void watch(model::SiteId site, sequence::Watch watch, std::span<const std::int64_t> cases) override;
+  void mutate(std::span<const model::GoalId> mutants, AlleleSwitch position) override {
+    switches_.set(mutants, position);
+  }
   void limitCost(std::uint64_t cost) override { costLimit_ = cost; }
   sequence::Binder *binder() override { return monitor_; }
   std::uint64_t executions() const override { return executions_.load(std::memory_order_relaxed); }
@@ -45,6 +49,7 @@ private:
   Evaluator evaluator_;
   Distances distances_;
   Reads reads_;
+  Switches switches_;
   sequence::Execution execution_;
 };
 

@@ -7,6 +7,7 @@ extern "C" {
 [[gnu::weak]] extern const AlleleUnit __start_allele_units[], __stop_allele_units[];
 [[gnu::weak]] extern std::uint8_t __start_allele_counters[], __stop_allele_counters[];
 [[gnu::weak]] extern std::uint8_t __start_allele_watch[], __stop_allele_watch[];
+[[gnu::weak]] extern std::uint8_t __start_allele_mutants[], __stop_allele_mutants[];
 }
 
 namespace allele::exec {
@@ -22,7 +23,10 @@ model::LinkInput decode(const AlleleUnit &unit) {
   input.code = model::decodeCode({unit.code, unit.codeSize});
   for (const AlleleFunction &function : std::span(unit.functions, input.code.functions.size()))
     input.placements.push_back({static_cast<model::CounterId>(function.counters - counterBytes().data()),
-                                static_cast<model::SiteId>(function.watch - watchBytes().data())});
+                                static_cast<model::SiteId>(function.watch - watchBytes().data()),
+                                function.switches
+                                    ? static_cast<model::SwitchId>(function.switches - switchBytes().data())
+                                    : model::kNo<model::SwitchId>});
   for (const void *address : std::span(unit.imports, input.code.imports.size()))
     input.isUndefined.push_back(address == nullptr);
   return input;
@@ -34,8 +38,8 @@ std::span<const AlleleUnit> embeddedUnits() {
   return {+__start_allele_units, +__stop_allele_units};
 }
 
-std::span<const AlleleFunction> functionsOf(const AlleleUnit &unit) {
-  return {unit.functions, model::decodeCode({unit.code, unit.codeSize}).functions.size()};
+std::span<std::uint8_t> switchBytes() {
+  return {+__start_allele_mutants, +__stop_allele_mutants};
 }
 
 std::span<std::uint8_t> counterBytes() {

@@ -9,7 +9,7 @@
 namespace allele::exec {
 
 std::span<const AlleleUnit> embeddedUnits();
-std::span<const AlleleFunction> functionsOf(const AlleleUnit &unit);
+std::span<std::uint8_t> switchBytes();
 std::span<std::uint8_t> counterBytes();
 std::span<std::uint8_t> watchBytes();
 

@@ -13,4 +13,12 @@ std::string describePair(const std::string &name, const std::string &file, std::
   return '`' + name + "` as " + origin + " is used at " + place(useLine, useColumn);
 }
 
+std::string symbolOf(const Function &function) {
+  return function.key.substr(0, function.key.find('@'));
+}
+
+std::uint64_t firstIdOf(const Function &function) {
+  return std::hash<std::string>()(function.key + ' ' + std::to_string(function.outcomes.size()));
+}
+
 } // namespace allele::model

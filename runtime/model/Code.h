@@ -3,6 +3,7 @@
 
 #include "runtime/abi/Abi.h"
 #include "runtime/model/Graph.h"
+#include "runtime/model/Mutant.h"
 #include "runtime/options/Choices.h"
 
 #include <cstdint>
@@ -26,6 +27,7 @@ enum class OutcomeKind : std::uint8_t {
   Path,       // one of a function's basis paths
   Transition, // a call takes an object from one state to another
   Object,     // a method or a call meets an object of some class
+  Mutant,     // an assertion fails if the mutant is on. It has no counter.
 };
 
 struct Outcome {
@@ -143,12 +145,18 @@ struct Function {
   std::vector<Arc> arcs;
   std::vector<VariableAccess> accesses;
   std::vector<Dispatch> dispatches;
+  std::vector<Mutant> mutants;
 
   // Seeds for the search: what it compares with, and the literals and constant tables that it uses.
   std::vector<std::int64_t> integers;
   std::vector<double> reals;
   std::vector<std::string> strings;
 };
+
+/// The linker's name for it.
+std::string symbolOf(const Function &function);
+/// In a trace, its outcomes have the ids from this one on.
+std::uint64_t firstIdOf(const Function &function);
 
 /// A function or variable that the unit uses and does not define, other than the C and C++ runtimes'.
 struct Import {

@@ -77,8 +77,8 @@ template <class Archive>
 void serialize(Archive &archive, Function &function) {
   archive(function.key, function.name, function.file, function.line, function.column, function.lastLine,
           function.isEmitted, function.outcomes, function.sites, function.decisions, function.lines,
-          function.arcs, function.accesses, function.dispatches, function.integers, function.reals,
-          function.strings);
+          function.arcs, function.accesses, function.dispatches, function.mutants, function.integers,
+          function.reals, function.strings);
 }
 
 template <class Archive>

@@ -73,6 +73,25 @@ public:
     }
     if (function.isEmitted)
       place(id, placement);
+    if (program_.functions[id].isUnderTest && isSet(placement.switches))
+      addMutants(id, placement);
+  }
+
+  /// After all other goals have their vertices.
+  void addGoalsOfMutants() {
+    for (std::size_t index = 0; index < program_.mutants.size(); ++index) {
+      LinkedMutant &mutant = program_.mutants[index];
+      const GoalId parent = program_.functions[ownersOfMutants_[index]].goals[mutant.outcome];
+      mutant.goal =
+          program_.goals.add({.kind = OutcomeKind::Mutant,
+                              .function = ownersOfMutants_[index],
+                              .outcome = static_cast<std::uint32_t>(program_.derivedOutcomes.size()),
+                              .parents = {parent},
+                              .vertex = program_.goals[parent].vertex,
+                              .isDerived = true});
+      program_.derivedOutcomes.push_back(
+          {.kind = OutcomeKind::Mutant, .line = mutant.span.begin.line, .text = describe(mutant)});
+    }
   }
 
   void add(const Class &record) {
@@ -117,6 +136,25 @@ private:
       if (claimOf(function) == claimOf(program_.functions[line.function]))
         for (const std::uint32_t outcome : own.outcomes)
           addOnce(line.goals, function.goals[outcome]);
+    }
+  }
+
+  void addMutants(FunctionId id, LinkInput::Placement placement) {
+    const LinkedFunction &function = program_.functions[id];
+    for (std::size_t index = 0; index < function.mutants.size(); ++index) {
+      const Mutant &mutant = function.mutants[index];
+      const auto [entry, isNew] = mutants_.try_emplace(idOf(function.file, mutant), program_.mutants.size());
+      if (isNew) {
+        program_.mutants.push_back(
+            {mutant,
+             kNo<GoalId>,
+             {},
+             mutant.site ? static_cast<SiteId>(indexOf(placement.sites) + *mutant.site) : kNo<SiteId>});
+        ownersOfMutants_.push_back(id);
+      }
+      program_.mutants[entry->second].copies.push_back(
+          {placement.switches, static_cast<SwitchId>(indexOf(placement.switches) + 1 + index),
+           placement.counters});
     }
   }
 
@@ -206,6 +244,8 @@ private:
   std::unordered_map<std::string, GoalId> goals_;
   std::unordered_set<std::string> decisions_;
   std::unordered_set<std::string> classes_;
+  std::unordered_map<std::uint64_t, std::size_t> mutants_;
+  std::vector<FunctionId> ownersOfMutants_;
 };
 
 void checkProbes(const LinkInput &unit, options::Criteria criteria) {
@@ -289,6 +329,7 @@ void linkCode(const std::vector<LinkInput> &units, const LinkSettings &settings,
         program.undefined.push_back(unit.code.imports[index]);
 
   linkGraph(units, program);
+  linker.addGoalsOfMutants();
   tieCallablesToFunctions(program);
   linker.finish();
 }

@@ -13,6 +13,7 @@ struct LinkInput {
   struct Placement {
     CounterId counters = kNo<CounterId>;
     SiteId sites = kNo<SiteId>;
+    SwitchId switches = kNo<SwitchId>;
   };
 
   Interface interface;

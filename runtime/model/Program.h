@@ -19,6 +19,8 @@ enum class GoalId : std::uint32_t {};
 enum class CounterId : std::uint32_t {};
 /// The offset of a byte in the watch section.
 enum class SiteId : std::uint32_t {};
+/// The offset of a byte in the mutants section.
+enum class SwitchId : std::uint32_t {};
 
 /// An Outcome as the source has it: copies and instantiations of a function share their goals.
 struct Goal {
@@ -40,6 +42,7 @@ struct LinkedFunction : Function {
   std::vector<GoalId> goals; // parallel to `outcomes`
   VertexId vertex = kNo<VertexId>;
   bool isUnderTest = true;
+  bool isSought = true; // false if the search is only for other functions
 };
 
 /// A Line of code under test, in all copies of the innermost function that holds it.
@@ -60,6 +63,18 @@ struct McdcCondition {
   std::uint32_t decision = 0;
   std::uint32_t condition = 0;
   std::vector<std::pair<GoalId, GoalId>> pairs;
+};
+
+/// A Mutant of code under test, in all copies of its function.
+struct LinkedMutant : Mutant {
+  struct Copy {
+    SwitchId function = kNo<SwitchId>;
+    SwitchId own = kNo<SwitchId>;
+    CounterId entry = kNo<CounterId>;
+  };
+  GoalId goal = kNo<GoalId>;
+  std::vector<Copy> copies;
+  SiteId comparison = kNo<SiteId>; // in its first copy
 };
 
 /// How a test can get at a callable, or at the inside of a type.
@@ -111,7 +126,8 @@ struct Program {
   Table<CounterId, GoalId> goalOfCounter; // unset for padding
   Table<SiteId, LinkedSite> sites;
   std::vector<McdcCondition> conditions;
-  std::vector<LinkedLine> lines; // by file and number
+  std::vector<LinkedMutant> mutants; // their goals follow each other
+  std::vector<LinkedLine> lines;     // by file and number
   Graph graph;
   std::vector<LinkedClass> classes;
   std::vector<Outcome> derivedOutcomes;
@@ -124,6 +140,9 @@ struct Program {
   }
   /// Which of the criteria beyond branches, MC/DC and lines counts the goal, if that one is on.
   std::optional<options::Criterion> criterionOf(GoalId id) const;
+  const LinkedMutant &mutantOf(GoalId id) const {
+    return mutants[indexOf(id) - indexOf(mutants.front().goal)];
+  }
   /// Null if llvm-cov does not count the line, or it is not under test.
   const LinkedLine *lineAt(const SourceLine &place) const;
   /// The copy that stands for all of them in reports.

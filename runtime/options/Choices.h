@@ -11,10 +11,21 @@ namespace allele::options {
 enum class Algorithm : std::uint8_t { DynaMosa, Ga, Nsa, Random };
 enum class Ranking : std::uint8_t { Causal, Untrained, Norm, PageRank, Slice, Uniform };
 
-enum class Criterion : std::uint8_t { Branch, Mcdc, Fault, Line, Conditions, Path, DefUse, State, Object };
+enum class Criterion : std::uint8_t {
+  Branch,
+  Mcdc,
+  Fault,
+  Line,
+  Conditions,
+  Path,
+  DefUse,
+  State,
+  Object,
+  Mutation
+};
 /// In the order of the enumeration.
-constexpr std::array<std::string_view, 9> kCriterionNames = {
-    "branch", "mcdc", "fault", "line", "conditions", "path", "defuse", "state", "object"};
+constexpr std::array<std::string_view, 10> kCriterionNames = {
+    "branch", "mcdc", "fault", "line", "conditions", "path", "defuse", "state", "object", "mutation"};
 /// These need probes that cost time, so the plugin inserts them only if this variable names them.
 constexpr std::array kProbedCriteria = {Criterion::Path, Criterion::DefUse, Criterion::Object};
 constexpr const char *kCriteriaVariable = "ALLELE_CRITERIA";

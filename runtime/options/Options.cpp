@@ -117,6 +117,19 @@ std::string problemWithOutput(const std::string &word) {
   return exists(status) && !is_directory(status) ? "'" + word + "' is not a folder" : "";
 }
 
+void addJobs(CLI::App &command, Options &options) {
+  addNumber(command, "--jobs", options.jobs, 1U, kMostJobs, "Processes to run at once (default: every core)");
+}
+
+void addExclude(CLI::App &command, Options &options) {
+  addPaths(command, "--exclude", options.excluded, "A file that is not under test, or a folder; repeatable");
+}
+
+void addNoSandbox(CLI::App &command, Options &options) {
+  command.add_flag("--no-sandbox", options.noSandbox,
+                   "Run the subject unconfined: it may then change any file that you can");
+}
+
 } // namespace
 
 Criteria Options::allCriteria() const {
@@ -183,13 +196,19 @@ void addBudgetOptions(CLI::App &command, Options &options) {
             std::numeric_limits<std::uint64_t>::max(),
             "The most tests that the search may run; with --jobs 1, the output repeats exactly");
   addSeedOption(command, options.seed);
-  addNumber(command, "--jobs", options.jobs, 1U, kMostJobs, "Processes to run at once (default: every core)");
+  addJobs(command, options);
+}
+
+void addRunOptions(CLI::App &command, Options &options) {
+  addJobs(command, options);
+  addExclude(command, options);
+  addNoSandbox(command, options);
 }
 
 void addScopeOptions(CLI::App &command, Options &options) {
   addPaths(command, "--api", options.api,
            "A public header, or a folder of them; repeatable (default: the subject's own headers)");
-  addPaths(command, "--exclude", options.excluded, "A file that is not under test, or a folder; repeatable");
+  addExclude(command, options);
 }
 
 void addOptions(CLI::App &command, Options &options) {
@@ -212,8 +231,7 @@ void addOptions(CLI::App &command, Options &options) {
   addShard(command, options.shard);
   command.add_flag("--fresh", options.fresh, "Forget the tests that the suite's folder holds");
   command.add_flag("--no-solver", options.noSolver, "Neither prove goals infeasible nor solve for tests");
-  command.add_flag("--no-sandbox", options.noSandbox,
-                   "Run the subject unconfined: it may then change any file that you can");
+  addNoSandbox(command, options);
 }
 
 std::vector<std::string> toArguments(const Options &options) {
@@ -289,6 +307,11 @@ std::optional<ExitStatus> parse(int argc, char **argv, BinaryOptions &options) {
       .add_option_function<std::string>(
           "--suspicions", [&options](const std::string &word) { options.suspicions = word; },
           "Static findings to confirm or refute, as `allele check` writes them")
+      ->type_name("FILE");
+  command
+      .add_option_function<std::string>(
+          "--only", [&options](const std::string &word) { options.only = word; },
+          "The code that has changed, as `allele gen --since` writes it")
       ->type_name("FILE");
   command.add_flag("--no-search", options.noSearch, "Make the suite of the stored tests alone");
   command.add_flag("--quiet", options.quiet, "Print no summary");

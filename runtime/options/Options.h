@@ -47,6 +47,8 @@ struct Options {
 void addOptions(CLI::App &command, Options &options);
 /// Adds --time, --executions, --seed and --jobs alone.
 void addBudgetOptions(CLI::App &command, Options &options);
+/// Adds --jobs, --exclude and --no-sandbox alone, for a command that runs tests.
+void addRunOptions(CLI::App &command, Options &options);
 /// Adds --api and --exclude alone.
 void addScopeOptions(CLI::App &command, Options &options);
 /// Adds an option that takes an existing path, and may be repeated.
@@ -70,11 +72,13 @@ std::vector<std::string> toArguments(const Options &options);
 
 /// The command line of an instrumented binary: the shared options, and those that the driver uses on it.
 struct BinaryOptions : Options {
-  std::optional<std::filesystem::path> graph;      // --graph FILE: write the dependency graph, and do no more
-  std::vector<std::string> linkFlags;              // --link-flag=FLAG: for the suite's link line, such as -lz
-  bool quiet = false;                              // --quiet: no summary; progress and errors still show
-  std::vector<std::filesystem::path> imports;      // --import FILE: another suite's corpus
-  bool noSearch = false;                           // --no-search: only what the corpora hold
+  std::optional<std::filesystem::path> graph; // --graph FILE: write the dependency graph, and do no more
+  std::vector<std::string> linkFlags;         // --link-flag=FLAG: for the suite's link line, such as -lz
+  bool quiet = false;                         // --quiet: no summary; progress and errors still show
+  std::vector<std::filesystem::path> imports; // --import FILE: another suite's corpus
+  bool noSearch = false;                      // --no-search: only what the corpora hold
+  std::optional<std::filesystem::path>
+      only; // --only FILE: lines of changed files, +changed and =unchanged symbols
   std::optional<std::filesystem::path> suspicions; // --suspicions FILE: static findings to settle
 };
 

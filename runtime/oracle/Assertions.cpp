@@ -9,17 +9,17 @@
 namespace allele::oracle {
 namespace {
 
-using model::CallableId;
 using model::CallableKind;
 using model::GoalId;
 using model::isSet;
 using model::kNo;
 using model::TypeKind;
+using mutation::Inspection;
+using mutation::Sighting;
 using sequence::CallRecord;
 using sequence::Depth;
 using sequence::Execution;
 using sequence::NodeId;
-using sequence::NodeKind;
 using sequence::Observation;
 using sequence::Test;
 using sequence::ValueKind;
@@ -27,7 +27,7 @@ using sequence::Verdict;
 
 constexpr std::uint32_t kReplays = 4;
 constexpr std::uint32_t kReplaysUnderChance = 64;
-constexpr std::size_t kMostCandidates = 48;
+constexpr std::size_t kChangesForResult = 3;
 constexpr std::size_t kMostInspections = 3;
 constexpr std::size_t kMostObservationsOfFocus = 8;
 
@@ -41,39 +41,50 @@ bool isOfResult(const CallRecord &record, const Observation &observation) {
   return observation.subject == record.call && observation.path.empty();
 }
 
-/// The call under test gets all the assertions. The others only show that the scene was set.
-void prune(const model::Program &program, const Test &test, CallRecord &record, bool isFocus) {
-  const bool returnsPointer =
-      sequence::referentOf(program, program.callables[test[record.call].callable].result).isIndirect;
-  std::erase_if(record.observations, [&](const Observation &observation) {
-    if (isOfResult(record, observation))
-      return false;
-    // Most of a fresh handle's fields are zero, and say nothing.
-    return !isFocus || (observation.subject == record.call && returnsPointer && isBlank(observation));
-  });
-  if (record.observations.size() > kMostObservationsOfFocus)
-    record.observations.resize(kMostObservationsOfFocus);
-}
-
 } // namespace
 
 Assertions::Assertions(const model::Program &program, const contracts::Contracts &contracts,
                        sequence::Runner &runner)
-    : program_(program), runner_(runner) {
-  for (const CallableId id : program.callables.ids()) {
-    const model::LinkedCallable &callable = program.callables[id];
-    if (callable.access == model::Access::None || callable.kind == CallableKind::Constructor ||
-        contracts.isSkipped(id))
-      continue;
-    const sequence::Referent result = sequence::referentOf(program, callable.result);
-    const model::Type &type = program.types[result.type];
-    const bool isReadable = result.isPointer ? type.isCharacter && result.isConst
-                                             : model::isScalar(type.kind) || type.kind == TypeKind::Text;
-    const bool onlyLooks = callable.parameters.size() == 1 &&
-                           sequence::referentOf(program, callable.parameters[0]).isConst &&
-                           (isSubjects(callable.kind) || callable.kind == CallableKind::Accessor);
-    if (isReadable && (onlyLooks || callable.kind == CallableKind::GlobalGetter))
-      inspectors_.push_back(id);
+    : program_(program), runner_(runner), inspector_(program, contracts) {}
+
+std::set<Sighting> Assertions::essentialsOf(const sequence::ObservedTest &observed, bool isAll) const {
+  std::set<Sighting> all;
+  std::set<Sighting> essentials;
+  const auto focus = static_cast<std::size_t>(std::ranges::find(observed.test.steps, observed.focus) -
+                                              observed.test.steps.begin());
+  for (std::size_t step = 0; step < observed.calls.size(); ++step) {
+    const CallRecord &record = observed.calls[step];
+    const bool isHandle =
+        sequence::referentOf(program_, program_.callables[observed.test[record.call].callable].result)
+            .isIndirect;
+    for (std::size_t index = 0, kept = 0; index < record.observations.size(); ++index) {
+      const Observation &observation = record.observations[index];
+      // Most of a fresh handle's fields are zero, and say nothing.
+      if (!isOfResult(record, observation) &&
+          (step != focus || (observation.subject == record.call && isHandle && isBlank(observation)) ||
+           kept == kMostObservationsOfFocus))
+        continue;
+      ++kept;
+      all.emplace(step, index);
+      if (step == focus && observation.subject == record.call)
+        essentials.emplace(step, index);
+    }
+  }
+  if (isAll)
+    return all;
+  // With no result, the first things that it changes, or that a look after it shows, stand for one.
+  if (essentials.empty())
+    std::ranges::copy(std::ranges::subrange(all.lower_bound({focus, 0}), all.end()) |
+                          std::views::take(kChangesForResult),
+                      std::inserter(essentials, essentials.end()));
+  return essentials.empty() ? all : essentials;
+}
+
+void Assertions::keepOnly(sequence::ObservedTest &observed, const std::set<Sighting> &kept) {
+  for (std::size_t step = 0; step < observed.calls.size(); ++step) {
+    std::size_t index = 0;
+    std::erase_if(observed.calls[step].observations,
+                  [&](const Observation &) { return !kept.contains({step, index++}); });
   }
 }
 
@@ -114,13 +125,16 @@ std::optional<sequence::ObservedTest> Assertions::observe(const Test &test, std:
   Test inspected = test;
   std::size_t position = focus;
   for (const Inspection inspection : chooseInspections(test, focus))
-    insert(inspected, inspection, ++position);
+    inspector_.insert(inspected, inspection, ++position);
   // Looking can have effects of its own, and then the test is better without.
   for (const Test *candidate : {static_cast<const Test *>(&inspected), &test}) {
     sequence::ObservedTest observed{.test = normalized(*candidate), .purpose = ordered};
     observed.focus = observed.test.steps[focus];
     if (auto replayed = replay(std::move(observed));
-        replayed && std::ranges::includes(replayed->covered, purpose))
+        replayed && std::ranges::all_of(purpose, [&](GoalId goal) {
+          return program_.goals[goal].kind == model::OutcomeKind::Mutant ||
+                 std::ranges::binary_search(replayed->covered, goal);
+        }))
       return replayed;
   }
   return std::nullopt;
@@ -155,8 +169,7 @@ std::optional<sequence::ObservedTest> Assertions::replay(sequence::ObservedTest 
       });
     }
   }
-  for (CallRecord &record : observed.calls) {
-    prune(program_, test, record, record.call == observed.focus);
+  for (const CallRecord &record : observed.calls) {
     const CallableKind kind = program_.callables[test[record.call].callable].kind;
     observed.needsIsolation |= kind == CallableKind::Script || kind == CallableKind::GlobalSetter ||
                                kind == CallableKind::Environment;
@@ -164,32 +177,30 @@ std::optional<sequence::ObservedTest> Assertions::replay(sequence::ObservedTest 
   return observed;
 }
 
-std::vector<Assertions::Inspection> Assertions::inspectionsOf(const Test &test, NodeId object) const {
-  const bool mayUseInternals = usesInternals(program_, test);
-  std::vector<Inspection> inspections;
-  for (const CallableId id : inspectors_) {
-    const model::LinkedCallable &callable = program_.callables[id];
-    const bool fits = callable.parameters.empty()
-                          ? !isSet(object)
-                          : isSet(object) && program_.baseOffset(
-                                                 test[object].type,
-                                                 sequence::referentOf(program_, callable.parameters[0]).type);
-    const bool isInReach = callable.access == model::Access::Header ||
-                           (isSet(test.home) && sequence::isVisible(program_, test.home, id) &&
-                            (mayUseInternals || callable.access != model::Access::Internal));
-    if (fits && isInReach && inspections.size() < kMostCandidates)
-      inspections.push_back({id, object});
-  }
-  return inspections;
+std::optional<sequence::ObservedTest> Assertions::replayAsAsserted(const sequence::ObservedTest &observed) {
+  std::optional<sequence::ObservedTest> now = replay(observed);
+  if (!now)
+    return now;
+  std::set<Sighting> kept = essentialsOf(*now, observed.calls.empty());
+  for (std::size_t step = 0; step < std::min(observed.calls.size(), now->calls.size()); ++step)
+    for (std::size_t index = 0; const Observation &seen : now->calls[step].observations) {
+      if (std::ranges::any_of(observed.calls[step].observations, [&](const Observation &earlier) {
+            return earlier.subject == seen.subject && earlier.path == seen.path;
+          }))
+        kept.emplace(step, index);
+      ++index;
+    }
+  keepOnly(*now, kept);
+  return now;
 }
 
 /// Those that show what the focus changed, or else what its result holds.
-std::vector<Assertions::Inspection> Assertions::chooseInspections(const Test &test, std::size_t focus) {
+std::vector<Inspection> Assertions::chooseInspections(const Test &test, std::size_t focus) {
   const NodeId call = test.steps[focus];
   std::vector<Inspection> chosen;
   std::optional<Inspection> fallback;
   const auto consider = [&](NodeId object) {
-    for (const Inspection inspection : inspectionsOf(test, object)) {
+    for (const Inspection inspection : inspector_.inspectionsOf(test, object)) {
       if (chosen.size() == kMostInspections)
         return;
       std::optional<Observation> after =
@@ -202,19 +213,14 @@ std::vector<Assertions::Inspection> Assertions::chooseInspections(const Test &te
         fallback = inspection;
     }
   };
-  const auto isObject = [&](NodeId id) {
-    const TypeKind kind = program_.types[test[id].type].kind;
-    return test[id].kind != NodeKind::Null && test[id].kind != NodeKind::List &&
-           (kind == TypeKind::Object || kind == TypeKind::Struct || kind == TypeKind::Sequence);
-  };
   const sequence::Referent result =
       sequence::referentOf(program_, program_.callables[test[call].callable].result);
   const bool returnsOperand = result.isIndirect && !result.isPointer && test[call].size != 0 &&
                               test[test.operands(call)[0]].type == result.type;
-  if (isObject(call) && !returnsOperand)
+  if (inspector_.isObject(test, call) && !returnsOperand)
     consider(call);
   for (std::size_t index = 0; index < test[call].size; ++index)
-    if (isObject(test.operands(call)[index]) &&
+    if (inspector_.isObject(test, test.operands(call)[index]) &&
         std::ranges::count(test.operands(call).first(index), test.operands(call)[index]) == 0 &&
         sequence::referentOf(program_, test[call], index).isWritable())
       consider(test.operands(call)[index]);
@@ -227,15 +233,9 @@ std::vector<Assertions::Inspection> Assertions::chooseInspections(const Test &te
   return chosen;
 }
 
-void Assertions::insert(Test &test, Inspection inspection, std::size_t position) const {
-  const NodeId call =
-      addCall(program_, test, inspection.callable, std::span(&inspection.object, isSet(inspection.object)));
-  test.steps.insert(test.steps.begin() + static_cast<std::ptrdiff_t>(position), call);
-}
-
 std::optional<Observation> Assertions::look(const Test &test, Inspection inspection, std::size_t position) {
   Test trial = test;
-  insert(trial, inspection, position);
+  inspector_.insert(trial, inspection, position);
   const Execution &execution = runner_.run(trial, Depth::Observe, 1);
   if (execution.verdict != Verdict::Passed || execution.calls != trial.steps ||
       execution.usedChance[position])

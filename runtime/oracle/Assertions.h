@@ -1,8 +1,10 @@
-// Decides what a test asserts: what its calls were seen to do in every replay, and the state that they leave.
+// Finds what a test could assert: what its calls were seen to do in every replay, and the state that they
+// leave.
 #pragma once
 
-#include "runtime/contracts/Contracts.h"
-#include "runtime/sequence/Runner.h"
+#include "runtime/mutation/Trial.h"
+
+#include <set>
 
 #include <optional>
 
@@ -20,27 +22,29 @@ public:
   /// time.
   std::optional<sequence::ObservedTest> replay(sequence::ObservedTest observed);
 
+  /// The same, but keeps only the essentials, and the facts about what its calls have observations of
+  /// already. With no calls, it keeps what `isAll` does.
+  std::optional<sequence::ObservedTest> replayAsAsserted(const sequence::ObservedTest &observed);
+
   /// The position of the step that covers the most of `purpose` first, in the latest run, which was an
   /// observation.
   static std::size_t findFocus(const model::Program &program, const sequence::Test &test,
                                const sequence::Execution &execution, std::span<const model::GoalId> purpose);
 
-private:
-  /// A call that only looks: at an object, or at a global if there is none.
-  struct Inspection {
-    model::CallableId callable;
-    sequence::NodeId object;
-  };
+  /// What it asserts whatever the mutants show: the result of the call under test. With `isAll`, also what
+  /// that call changes, and the results of the others.
+  std::set<mutation::Sighting> essentialsOf(const sequence::ObservedTest &observed, bool isAll) const;
+  static void keepOnly(sequence::ObservedTest &observed, const std::set<mutation::Sighting> &kept);
+  const mutation::Inspector &inspector() const { return inspector_; }
 
-  std::vector<Inspection> chooseInspections(const sequence::Test &test, std::size_t focus);
-  std::vector<Inspection> inspectionsOf(const sequence::Test &test, sequence::NodeId object) const;
-  std::optional<sequence::Observation> look(const sequence::Test &test, Inspection inspection,
+private:
+  std::vector<mutation::Inspection> chooseInspections(const sequence::Test &test, std::size_t focus);
+  std::optional<sequence::Observation> look(const sequence::Test &test, mutation::Inspection inspection,
                                             std::size_t position);
-  void insert(sequence::Test &test, Inspection inspection, std::size_t position) const;
 
   const model::Program &program_;
   sequence::Runner &runner_;
-  std::vector<model::CallableId> inspectors_;
+  mutation::Inspector inspector_;
 };
 
 } // namespace allele::oracle

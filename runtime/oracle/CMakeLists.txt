@@ -1,1 +1,1 @@
-allele_library(oracle allele_contracts)
+allele_library(oracle allele_mutation)

@@ -33,14 +33,18 @@ constexpr std::size_t kMostCallsWhenMerged = 8;
 Oracle::Oracle(const model::Program &program, const contracts::Contracts &contracts, sequence::Runner &runner,
                std::function<void(std::size_t)> onStart)
     : program_(program), contracts_(contracts), runner_(runner), assertions_(program, contracts, runner),
-      onStart_(std::move(onStart)) {}
+      sharpener_(program, runner, assertions_), onStart_(std::move(onStart)) {}
 
 std::optional<sequence::ObservedTest> Oracle::keep(const sequence::ObservedTest &earlier) {
-  std::optional<sequence::ObservedTest> now = assertions_.replay(earlier);
-  if (now)
-    std::erase_if(now->purpose, [&](GoalId goal) {
-      return !program_.goals[goal].isSlot && !std::ranges::binary_search(now->covered, goal);
-    });
+  std::optional<sequence::ObservedTest> now = assertions_.replayAsAsserted(earlier);
+  if (!now)
+    return now;
+  sharpener_.credit(*now);
+  std::erase_if(now->purpose, [&](GoalId goal) {
+    const model::Goal &earlierGoal = program_.goals[goal];
+    return !earlierGoal.isSlot && earlierGoal.kind != model::OutcomeKind::Mutant &&
+           !std::ranges::binary_search(now->covered, goal);
+  });
   return now;
 }
 
@@ -75,9 +79,46 @@ std::vector<sequence::ObservedTest> Oracle::makeTests(std::span<const sequence::
     onStart_(draft.origin);
     if (std::optional<sequence::ObservedTest> observed =
             assertions_.observe(draft.witness.test, draft.purpose))
+      sharpener_.sharpen(tests.emplace_back(std::move(*observed)));
+  }
+  addKillers(witnesses, tests);
+  return tests;
+}
+
+/// For the mutants that the search has killed, and the tests so far have not. The shortest go first.
+void Oracle::addKillers(std::span<const sequence::Witness> witnesses,
+                        std::vector<sequence::ObservedTest> &tests) {
+  constexpr std::size_t kTrials = 100;
+  std::vector<std::tuple<bool, std::size_t, std::size_t, GoalId>> chances;
+  for (std::size_t index = 0; index < witnesses.size(); ++index)
+    for (const GoalId goal : witnesses[index].covered)
+      if (program_.goals[goal].kind == model::OutcomeKind::Mutant && sharpener_.isAlive(goal))
+        chances.emplace_back(usesInternals(program_, witnesses[index].test),
+                             readingCost(program_, witnesses[index].test), index, goal);
+  std::ranges::sort(chances);
+  for (const auto &[isInternal, cost, index, mutant] : chances) {
+    onStart_(index);
+    const auto kills = [&](Test &candidate) {
+      contracts_.enforce(candidate);
+      return serves(candidate, {}, 1) && sharpener_.couldKill(candidate, mutant);
+    };
+    if (Test test = witnesses[index].test; !sharpener_.isAlive(mutant) || !kills(test))
+      continue;
+    sequence::Minimizer minimizer(program_, witnesses[index].test, kills, kTrials);
+    minimizer.minimize();
+    // Its parent tells which call is under test.
+    std::vector<GoalId> purpose = {program_.goals[mutant].parents[0], mutant};
+    std::optional<sequence::ObservedTest> observed = assertions_.observe(minimizer.result(), purpose);
+    observed = observed ? observed : assertions_.observe(minimizer.result(), {&mutant, 1});
+    if (!observed)
+      continue;
+    observed->purpose = {mutant};
+    sharpener_.sharpen(*observed);
+    if (std::ranges::any_of(observed->covered, [&](GoalId goal) {
+          return program_.goals[goal].kind == model::OutcomeKind::Mutant;
+        }))
       tests.push_back(std::move(*observed));
   }
-  return tests;
 }
 
 bool Oracle::serves(const Test &test, std::span<const GoalId> purpose, std::uint32_t variation) {

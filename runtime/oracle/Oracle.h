@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/contracts/Triage.h"
-#include "runtime/oracle/Assertions.h"
+#include "runtime/oracle/Sharpener.h"
 #include "runtime/sequence/Witness.h"
 
 #include <functional>
@@ -35,6 +35,7 @@ private:
   };
 
   bool minimize(Draft &draft, std::uint64_t costBudget);
+  void addKillers(std::span<const sequence::Witness> witnesses, std::vector<sequence::ObservedTest> &tests);
   std::vector<model::GoalId> stableGoalsOf(const sequence::Test &test);
   std::vector<Draft> split(Draft draft);
   void dropRedundant(std::vector<Draft> &drafts, const std::vector<bool> &wanted) const;
@@ -45,6 +46,7 @@ private:
   const contracts::Contracts &contracts_;
   sequence::Runner &runner_;
   Assertions assertions_;
+  Sharpener sharpener_;
   std::function<void(std::size_t)> onStart_;
 };
 

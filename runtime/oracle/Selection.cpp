@@ -18,9 +18,9 @@ namespace {
 /// These subsume branch coverage. A hunt for faults alone leaves the tests that it has come by.
 bool wantsBranches(options::Criteria criteria) {
   return criteria == options::Criteria{Criterion::Fault} ||
-         std::ranges::any_of(
-             std::array{Criterion::Branch, Criterion::Mcdc, Criterion::Conditions, Criterion::Path},
-             [&](Criterion criterion) { return criteria.has(criterion); });
+         std::ranges::any_of(std::array{Criterion::Branch, Criterion::Mcdc, Criterion::Conditions,
+                                        Criterion::Path, Criterion::Mutation},
+                             [&](Criterion criterion) { return criteria.has(criterion); });
 }
 
 void wantLines(const model::Program &program, const std::vector<bool> &covered, std::vector<bool> &wanted) {
@@ -45,7 +45,8 @@ std::vector<bool> findWantedGoals(const model::Program &program, std::span<const
       const OutcomeKind kind = program.goals[goal].kind;
       const bool isFlow =
           kind == OutcomeKind::Entry || kind == OutcomeKind::Branch || kind == OutcomeKind::Block;
-      if (isFlow ? wantsFlow : program.criterionOf(goal).has_value())
+      if ((isFlow ? wantsFlow : program.criterionOf(goal).has_value()) &&
+          program.functions[program.goals[goal].function].isSought)
         wanted[indexOf(goal)] = true;
     }
   if (program.criteria.has(Criterion::Line))
@@ -57,7 +58,8 @@ std::vector<bool> findWantedGoals(const model::Program &program, std::span<const
       return isCovered ? 1 + wanted[indexOf(pair.first)] + wanted[indexOf(pair.second)] : 0;
     };
     const auto best = std::ranges::max_element(condition.pairs, {}, worth);
-    if (wantsMcdc && best != condition.pairs.end() && worth(*best) != 0)
+    if (wantsMcdc && program.functions[condition.function].isSought && best != condition.pairs.end() &&
+        worth(*best) != 0)
       wanted[indexOf(best->first)] = wanted[indexOf(best->second)] = true;
   }
   for (std::size_t goal = 0; goal < has.size(); ++goal)

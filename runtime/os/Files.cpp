@@ -45,7 +45,10 @@ std::string readFile(const std::filesystem::path &path) {
 }
 
 std::string readText(const std::filesystem::path &path) {
-  const std::string bytes = readFile(path);
+  return asText(readFile(path));
+}
+
+std::string asText(const std::string &bytes) {
   std::string text;
   for (std::size_t at = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < bytes.size(); ++at)
     if (bytes[at] != '\r' || bytes[at + 1] != '\n')

@@ -10,6 +10,7 @@ namespace allele::os {
 std::string readFile(const std::filesystem::path &path);
 /// Without a byte order mark, and with every line ended by '\n' alone.
 std::string readText(const std::filesystem::path &path);
+std::string asText(const std::string &bytes);
 /// Creates missing parent folders. A reader sees the old contents or the new, never a part.
 void writeFile(const std::filesystem::path &path, std::string_view contents);
 /// Whether the name is that of a file which writeFile leaves behind only if its process is killed.

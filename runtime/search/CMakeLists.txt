@@ -1,1 +1,1 @@
-allele_library(search allele_contracts allele_graph)
+allele_library(search allele_mutation allele_graph)

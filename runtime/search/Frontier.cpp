@@ -24,7 +24,10 @@ Frontier::Frontier(const model::Program &program, const Archive &archive, const 
     const model::LinkedSite &site = program.sites[id];
     bySite_.add({.site = id});
     const bool isWatched = !site.goals.empty() || (site.check && program.criteria.has(Criterion::Fault));
-    toBeat_.add(isWatched && program.functions[site.function].isUnderTest ? UINT64_MAX : 0);
+    toBeat_.add(isWatched && program.functions[site.function].isUnderTest &&
+                        program.functions[site.function].isSought
+                    ? UINT64_MAX
+                    : 0);
   }
   for (const GoalId id : program.goals.ids())
     byGoal_.add({.goal = id});
@@ -52,6 +55,7 @@ bool Frontier::isWanted(GoalId id) const {
   const model::Goal &goal = program_.goals[id];
   return goal.kind < OutcomeKind::Probe && !archive_.covers(id) && !isRuledOut_[indexOf(id)] &&
          !goal.counters.empty() && program_.functions[goal.function].isUnderTest &&
+         program_.functions[goal.function].isSought &&
          (goal.kind != OutcomeKind::Vector || goal.isCombination || isNeededVector_[indexOf(id)]);
 }
 

@@ -60,6 +60,8 @@ public:
   /// No test can cover these.
   void ruleOut(std::span<const model::GoalId> goals);
 
+  bool isRuledOut(model::GoalId goal) const { return isRuledOut_[model::indexOf(goal)]; }
+
   /// A tournament that the least worked on wins. Null if there is nothing to work on.
   Objective *select(Random &random);
   /// Measures the objective's distance at every evaluation, until another is focused, or null.

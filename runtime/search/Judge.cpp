@@ -250,12 +250,27 @@ void Judge::admit(const Test &test) {
   store(std::move(witness));
 }
 
+std::optional<Test> Judge::complete(const Test &test) {
+  contracts::Completion completion = cleanup_.complete(test);
+  Witness witness{std::move(completion.test), {}};
+  const bool isSound =
+      completion.verdict == Verdict::Passed && keepStableGoals(witness, completion.effects.usedChance);
+  return isSound ? std::optional(std::move(witness.test)) : std::nullopt;
+}
+
+void Judge::admitKiller(Witness witness) {
+  news_.witnesses.push_back(witness);
+  store(std::move(witness));
+}
+
 void Judge::store(Witness witness) {
   const bool movesFrontier = std::ranges::any_of(witness.covered, [&](model::GoalId goal) {
     return program_.goals[goal].kind < model::OutcomeKind::Probe && !archive_.covers(goal);
   });
+  const bool kills =
+      !witness.covered.empty() && program_.goals[witness.covered[0]].kind == model::OutcomeKind::Mutant;
   if (archive_.add(std::move(witness)) != 0)
-    costAtLastGain_ = runner_.totalCost();
+    (kills ? costAtLastKill_ : costAtLastGain_) = runner_.totalCost();
   if (movesFrontier)
     frontier_.refresh();
 }

@@ -52,6 +52,10 @@ public:
   /// Archives a test from elsewhere if it is worth it, or finds whose fault it is if it fails. It must be
   /// normalised.
   void takeIn(const sequence::Test &test);
+  /// The test with its releases; nothing unless it then passes in every replay.
+  std::optional<sequence::Test> complete(const sequence::Test &test);
+  /// What it covers are mutants.
+  void admitKiller(Witness witness);
   /// Takes in what another worker found.
   void immigrate(const Witness &witness);
   /// Gives another chance to goals that have only been reached by tests that leak or flicker.
@@ -60,8 +64,10 @@ public:
   News takeNews() { return std::exchange(news_, {}); }
   /// Grows with each test that is the first to reach some counter.
   std::uint64_t discoveries() const { return discoveries_; }
-  /// The runner's total cost when a goal was last covered or a fault found.
+  /// The runner's total cost when a goal was last covered or a fault found, and when a mutant was last
+  /// killed.
   std::uint64_t costAtLastGain() const { return costAtLastGain_; }
+  std::uint64_t costAtLastKill() const { return costAtLastKill_; }
 
   const Archive &archive() const { return archive_; }
   Population &population() { return population_; }
@@ -106,6 +112,7 @@ private:
   News news_;
   std::uint64_t discoveries_ = 0;
   std::uint64_t costAtLastGain_ = 0;
+  std::uint64_t costAtLastKill_ = 0;
 };
 
 } // namespace allele::search

@@ -16,9 +16,10 @@ Pursuer::Pursuer(const model::Program &program, sequence::Runner &runner, Judge 
     : program_(program), runner_(runner), judge_(judge), random_(random) {
   // Nothing says what a free slot for a transition might come to be.
   for (const GoalId id : program.goals.ids())
-    if (const model::Goal &goal = program.goals[id]; goal.kind > OutcomeKind::Probe &&
-                                                     !goal.parents.empty() &&
-                                                     !program.goals[goal.parents[0]].counters.empty())
+    if (const model::Goal &goal = program.goals[id];
+        goal.kind > OutcomeKind::Probe && goal.kind != OutcomeKind::Mutant &&
+        program.functions[goal.function].isSought && !goal.parents.empty() &&
+        !program.goals[goal.parents[0]].counters.empty())
       open_.push_back(id);
   for (std::size_t suspicion = 0; suspicion < program.suspicions.size(); ++suspicion)
     addTrail(suspicion);

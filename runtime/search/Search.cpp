@@ -29,8 +29,8 @@ Search::Search(const model::Program &program, contracts::Contracts &contracts, s
       hintedCalls_(settings.hints.sequences), random_(settings.seed), calls_(program),
       seeds_(program, calls_), judge_(program, contracts, runner, seeds_, settings.shard),
       mender_(program, judge_, random_), localSearch_(program, judge_, mender_, random_),
-      pursuer_(program, runner, judge_, random_), graph_(program.graph), ranking_(graph_, settings.ranking),
-      turn_{.runner = runner} {
+      pursuer_(program, runner, judge_, random_), hunter_(program, contracts, runner, judge_, random_),
+      graph_(program.graph), ranking_(graph_, settings.ranking), turn_{.runner = runner} {
   for (const std::string &sample : settings.samples)
     seeds_.addSample(sample);
   for (const std::string &token : settings.tokens)
@@ -60,6 +60,7 @@ void Search::setEmbeddings(graph::Matrix embeddings) {
 std::vector<sequence::Lead> Search::leads() {
   std::vector<sequence::Lead> leads = judge_.frontier().leads();
   std::ranges::move(pursuer_.leads(), std::back_inserter(leads));
+  std::ranges::move(hunter_.leads(), std::back_inserter(leads));
   return leads;
 }
 
@@ -85,9 +86,26 @@ void Search::step(std::uint64_t executionLimit) {
     drawTests();
   else if (random_.oneIn(16) && !judge_.stranded().empty())
     rescue();
-  else if (!pursuer_.hasGoals() || !random_.oneIn(4) || !pursuer_.pursue(turn_, *breeder_))
+  else if (!huntIfDue() && (!pursuer_.hasGoals() || !random_.oneIn(4) || !pursuer_.pursue(turn_, *breeder_)))
     evolve();
   judge_.limitCost(UINT64_MAX);
+}
+
+/// As a criterion, mutants get half of the search. Otherwise they get the time that the branches have no use
+/// for, and those of boundaries a little more.
+bool Search::huntIfDue() {
+  constexpr std::uint64_t kPartForBoundaries = 40;
+  constexpr std::uint64_t kShortestStall = 100'000'000;
+  const std::uint64_t cost = runner_.totalCost();
+  const bool hasTime = judge_.frontier().isSettled() || cost > 2 * judge_.costAtLastGain() + kShortestStall;
+  const bool isWanted = hasTime || program_.criteria.has(options::Criterion::Mutation);
+  const bool isDue = hasTime ? 4 * huntingCost_ < 3 * cost && !random_.oneIn(4)
+                             : huntingCost_ * (isWanted ? 2 : kPartForBoundaries) < cost;
+  if (!isDue || program_.mutants.empty() || !program_.suspicions.empty() ||
+      !hunter_.hunt(turn_, *breeder_, !isWanted))
+    return false;
+  huntingCost_ += runner_.totalCost() - cost;
+  return true;
 }
 
 void Search::evolve() {

@@ -3,6 +3,7 @@
 
 #include "runtime/search/Breeder.h"
 #include "runtime/search/Hints.h"
+#include "runtime/search/Hunter.h"
 #include "runtime/search/LocalSearch.h"
 #include "runtime/search/NegativeSelection.h"
 #include "runtime/search/Pursuer.h"
@@ -45,6 +46,7 @@ public:
   /// For the solver to start from.
   std::vector<sequence::Lead> leads();
 
+  Hunter &hunter() { return hunter_; }
   Judge &judge() { return judge_; }
 
 private:
@@ -52,6 +54,7 @@ private:
   void drawTests();
   void drawDetectors();
   void followHints();
+  bool huntIfDue();
   void rescue();
   void evolve();
   void explore();
@@ -72,6 +75,8 @@ private:
   Mender mender_;
   LocalSearch localSearch_;
   Pursuer pursuer_;
+  Hunter hunter_;
+  std::uint64_t huntingCost_ = 0;
   model::Graph graph_; // with the levers of the current breeder
   graph::Ranking ranking_;
   // These depend on which functions may be called.

@@ -39,6 +39,12 @@ struct SiteDistance {
   std::uint64_t distance = 0;
 };
 
+/// How near a watched mutant came to differing from the original: 0 if it did.
+struct Infection {
+  model::GoalId mutant = model::kNo<model::GoalId>;
+  std::uint64_t distance = 0;
+};
+
 enum class ComparisonKind : std::uint8_t { Integer, Floating, Switch, Bytes, Substring };
 
 struct Comparison {
@@ -74,6 +80,7 @@ struct Execution {
   std::uint64_t cost = 0;
   std::span<const std::uint8_t> counters; // by CounterId
   std::span<const SiteDistance> distances;
+  std::span<const Infection> infections; // of those that it reached
   /// The calls that were made, in order. A call is skipped if an operand is null, released or moved from.
   std::vector<NodeId> calls;
   /// It showed a goal that has no slot yet, and how far it came along the path that is aimed at. See
@@ -121,6 +128,8 @@ public:
   /// For a switch, `cases` are the values to measure the distance to.
   virtual void watch(model::SiteId site, Watch watch, std::span<const std::int64_t> cases = {}) = 0;
 
+  /// Until the next call, runs have these mutants on, or only watch them. Their functions count nothing then.
+  virtual void mutate(std::span<const model::GoalId> /*mutants*/, AlleleSwitch /*position*/) {}
   /// Quick runs and traces that would cost more than about this end as unruly. There is always some limit.
   virtual void limitCost(std::uint64_t cost) = 0;
 

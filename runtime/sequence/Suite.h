@@ -114,6 +114,12 @@ struct RankedVariable {
   float share = 0; // over all conditions; 0 unless it is among the first
 };
 
+/// What one run covered.
+struct Spectrum {
+  std::vector<model::GoalId> covered;
+  bool fails = false;
+};
+
 struct Problem {
   std::string kind; // "heap-buffer-overflow", "signed-overflow", "leak"
   std::string file;
@@ -125,12 +131,13 @@ struct Problem {
   ObservedTest reproducer;
   /// Places among the program's suspicions.
   std::vector<std::size_t> confirms = {};
+  std::vector<Spectrum> spectra = {}; // of tests like the reproducer
 };
 
 /// What the solver has settled, each with the reason.
 struct Proofs {
-  std::map<model::GoalId, std::string> infeasible;
-  std::map<std::size_t, std::string> refuted; // by place among the program's suspicions
+  std::map<model::GoalId, std::string> infeasible; // for a mutant, that means equivalent
+  std::map<std::size_t, std::string> refuted;      // by place among the program's suspicions
   std::uint64_t queries = 0;
   std::uint64_t counterexamples = 0;
   double seconds = 0;

@@ -71,6 +71,7 @@ constexpr std::size_t kMostClaimsInQuery = 256;
 constexpr std::uint32_t kMostStepsInQuery = 2'000'000;
 /// Checks are many, and most of them cannot fail.
 constexpr unsigned kDelayOfChecks = 2;
+constexpr unsigned kDelayOfMutants = 2;
 constexpr unsigned kMostChangesOfLead = 3;
 constexpr std::size_t kMostLinesNamed = 8;
 
@@ -189,6 +190,17 @@ Agenda::Task &Agenda::taskOfCheck(model::SiteId id) {
   return *task;
 }
 
+Agenda::Task &Agenda::taskOfMutant(GoalId goal) {
+  Task *&task = ofGoals_[goal];
+  if (!task) {
+    task = &tasks_.emplace_back(Task{.goal = goal, .delay = kDelayOfMutants, .nextProof = 1});
+    for (const model::LinkedMutant::Copy &copy : program_.mutantOf(goal).copies)
+      task->claims.emplace_back(Claim{.counter = numberOf(copy.entry), .mutant = model::indexOf(copy.own)},
+                                numberOf(copy.entry));
+  }
+  return *task;
+}
+
 void Agenda::setLeads(std::vector<sequence::Lead> leads) {
   leads_ = std::move(leads);
   for (Task &task : tasks_)
@@ -196,7 +208,9 @@ void Agenda::setLeads(std::vector<sequence::Lead> leads) {
   for (std::size_t index = 0; index < leads_.size(); ++index) {
     const sequence::Lead &lead = leads_[index];
     for (const GoalId goal : lead.goals)
-      if (const auto found = ofGoals_.find(goal); found != ofGoals_.end())
+      if (program_.goals[goal].kind == OutcomeKind::Mutant)
+        follow(taskOfMutant(goal), index);
+      else if (const auto found = ofGoals_.find(goal); found != ofGoals_.end())
         follow(*found->second, index);
     if (isSet(lead.check))
       follow(taskOfCheck(lead.check), index);
@@ -279,8 +293,8 @@ Query Agenda::askForProofs(const Task &first) {
   for (Task &task : tasks_)
     if (asked_.size() < most && !task.isSettled && task.nextProof == first.nextProof &&
         isSet(task.goal) == isSet(first.goal) &&
-        (&task == &first ||
-         (task.provedCopies == 0 && first.provedCopies == 0 && entryOf(task) == entryOf(first))) &&
+        (&task == &first || (!task.standsAlone() && !first.standsAlone() && task.provedCopies == 0 &&
+                             first.provedCopies == 0 && entryOf(task) == entryOf(first))) &&
         isOpen(task) && delayOf(task, rank) == delayOf(first, rank)) {
       asked_.push_back(&task);
       query.claims.push_back(task.claims[task.provedCopies].first);
@@ -313,7 +327,8 @@ Query Agenda::askForTests(const Task &first) {
   Query query{.script = openTest_->script(), .effort = attempt.effort};
   for (Task &task : tasks_)
     if (task.lead == first.lead && task.nextReplay == first.nextReplay && isOpen(task))
-      for (const auto &[claim, root] : task.claims | std::views::take(kMostClaimsInQuery)) {
+      for (const auto &[claim, root] :
+           task.claims | std::views::take(task.standsAlone() ? 1 : kMostClaimsInQuery)) {
         asked_.push_back(&task);
         query.claims.push_back(claim);
       }
@@ -358,8 +373,16 @@ void Agenda::settle(Task &task) {
           ? ", in each of the " + std::to_string(task.claims.size()) + " copies of its function"
           : "";
   if (isSet(task.goal)) {
-    proofs_.infeasible[task.goal] = explain(task.reason, program_.outcomeOf(task.goal).line) + scope;
+    proofs_.infeasible[task.goal] =
+        (!task.standsAlone()                     ? explain(task.reason, program_.outcomeOf(task.goal).line)
+         : task.reason.method == Method::Effects ? "no call of the function has another result or effect"
+                                                 : "it never gives another value there") +
+        scope;
     news_.push_back(task.goal);
+    // No test will reach these, so none will be a lead for them.
+    for (const model::LinkedMutant &mutant : program_.mutants)
+      if (program_.goals[mutant.goal].parents[0] == task.goal)
+        taskOfMutant(mutant.goal);
   } else if (task.suspicion) {
     const GoalId entry = program_.goalOfCounter[static_cast<model::CounterId>(task.claims[0].second)];
     const model::Suspicion &suspicion = program_.suspicions[*task.suspicion];

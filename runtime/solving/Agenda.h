@@ -44,11 +44,15 @@ private:
     std::vector<model::CallableId> leadCalls;
     unsigned changesOfLead = 0;
     bool isSettled = false;
+
+    /// A query about a mutant is about no more.
+    bool standsAlone() const { return !claims.empty() && claims[0].first.mutant; }
   };
 
   void addGoals();
   void addSuspicion(std::size_t index);
   Task &taskOfCheck(model::SiteId site);
+  Task &taskOfMutant(model::GoalId goal);
   void follow(Task &task, std::size_t lead);
   bool isOpen(const Task &task) const;
   unsigned delayOf(const Task &task, unsigned rank) const;

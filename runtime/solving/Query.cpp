@@ -11,7 +11,7 @@
 namespace allele::solving {
 
 void serialize(auto &archive, Subject::Unit &unit) {
-  archive(unit.bitcode, unit.firstCounters);
+  archive(unit.bitcode, unit.firstCounters, unit.firstSwitches);
 }
 void serialize(auto &archive, Subject &subject) {
   archive(subject.units, subject.tracksReads);
@@ -26,7 +26,7 @@ void serialize(auto &archive, Script &script) {
   archive(script.steps, script.inputs);
 }
 void serialize(auto &archive, Claim &claim) {
-  archive(claim.counter, claim.failure, claim.check, claim.lines);
+  archive(claim.counter, claim.failure, claim.check, claim.lines, claim.mutant);
 }
 void serialize(auto &archive, Query &query) {
   archive(query.claims, query.script, query.root, cereal::binary_data(&query.effort, sizeof query.effort));

@@ -13,7 +13,9 @@ namespace allele::solving {
 struct Subject {
   struct Unit {
     std::string bitcode;
-    std::vector<std::uint32_t> firstCounters; // parallel to its table of functions
+    // Parallel to its table of functions.
+    std::vector<std::uint32_t> firstCounters;
+    std::vector<std::uint32_t> firstSwitches;
   };
   std::vector<Unit> units;
   /// Some claims are about uninitialised reads, which takes more work on every function.
@@ -63,6 +65,9 @@ struct Claim {
   AlleleCheck check = AlleleCheckOther; // as a Suspicion's
   /// For a leak, the lines where the block may have been allocated.
   std::vector<std::uint32_t> lines;
+  /// If set, the claim is that the mutant with this switch changes nothing; `counter` is then its function's
+  /// entry, and the query has no other claim.
+  std::optional<std::uint32_t> mutant = std::nullopt;
 };
 
 /// None of these is a time, so an answer repeats.
@@ -95,7 +100,12 @@ enum class Verdict : std::uint8_t {
   TooHard,     // more steps might
 };
 
-enum class Method : std::uint8_t { NoPath, Ranges, Solver };
+enum class Method : std::uint8_t {
+  NoPath,
+  Ranges,
+  Solver,
+  Effects, // a mutant may differ where it stands, but nothing comes of that
+};
 
 struct Result {
   Verdict verdict = Verdict::Undecided;

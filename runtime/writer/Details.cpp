@@ -26,7 +26,8 @@ public:
   DetailsWriter(const Subject &subject, const sequence::Suite &suite)
       : subject_(subject), program_(subject.program), suite_(suite), calls_(program_) {
     for (const GoalId goal : program_.goals.ids())
-      if (program_.goals[goal].kind != OutcomeKind::Flag && program_.goals[goal].kind != OutcomeKind::Probe)
+      if (program_.goals[goal].kind != OutcomeKind::Flag && program_.goals[goal].kind != OutcomeKind::Probe &&
+          program_.goals[goal].kind != OutcomeKind::Mutant)
         goals_.emplace(goal, goals_.size());
     for (const FunctionId id : program_.functions.ids())
       if (program_.functions[id].isUnderTest && program_.firstCopyOf(id) == id) {
@@ -40,7 +41,8 @@ public:
 
   Json write(const Project &project) const {
     Json details = {{"version", kDetailsVersion}};
-    for (const char *list : {"files", "functions", "goals", "tests", "near_misses", "variables"})
+    for (const char *list :
+         {"files", "functions", "goals", "tests", "near_misses", "variables", "mutants", "spectra"})
       details[list] = Json::array();
     for (const auto &[path, place] : files_) {
       std::error_code unreadable;
@@ -73,6 +75,11 @@ public:
     for (const auto &[name, file, line, setters, share] : suite_.variables)
       details["variables"].push_back(
           {{"name", name}, {"file", file}, {"line", line}, {"set_by", setters}, {"share", share}});
+    addMutants(project, details["mutants"]);
+    for (std::size_t index = 0; index < suite_.faults.size(); ++index)
+      for (const auto &[covered, fails] : suite_.faults[index].spectra)
+        details["spectra"].push_back(
+            {{"fault", project.reproducers[index].name}, {"fails", fails}, {"goals", placesOf(covered)}});
     return details;
   }
 
@@ -157,6 +164,27 @@ private:
     if (const auto causes = suite_.causes.find(goal.vertex); causes != suite_.causes.end())
       json["causes"] = causes->second;
     return json;
+  }
+
+  void addMutants(const Project &project, Json &mutants) const {
+    std::map<GoalId, std::size_t> killers;
+    for (std::size_t test = 0; test < project.tests.size(); ++test)
+      for (const GoalId goal : project.tests[test].observed->covered)
+        if (program_.goals[goal].kind == OutcomeKind::Mutant)
+          killers.emplace(goal, test);
+    for (const model::LinkedMutant &mutant : program_.mutants) {
+      const auto &[begin, end] = mutant.span;
+      Json &json = mutants.emplace_back(
+          Json{{"file", files_.at(program_.functions[program_.goals[mutant.goal].function].file)},
+               {"span", {begin.line, begin.column, end.line, end.column}},
+               {"kind", model::kMutantKindNames[model::indexOf(mutant.kind)]},
+               {"original", mutant.original},
+               {"replacement", mutant.replacement}});
+      if (killers.contains(mutant.goal))
+        json["killed_by"] = killers.at(mutant.goal);
+      else if (suite_.proofs.infeasible.contains(mutant.goal))
+        json["equivalent"] = suite_.proofs.infeasible.at(mutant.goal);
+    }
   }
 
   Json nearMissOf(const sequence::NearMiss &miss) const {

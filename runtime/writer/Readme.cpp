@@ -33,6 +33,7 @@ std::string writeReadme(const Project &project, const model::Program &program, c
   text +=
       "| `rules.txt` | The rules that the tests keep to. Edit it, and the next run follows your version |\n"
       "| `corpus.json` | The tests in Allele's own form. With it, the next run keeps them and their names |\n"
+      "| `reach.json` | Which tests run which function, for `allele select` |\n"
       "| `report.json` | Coverage and the other figures of the run |\n";
 
   if (!suite.faults.empty())

@@ -154,6 +154,18 @@ void addFurtherCriteria(const model::Program &program, const std::vector<bool> &
   criteria["defuse"]["all_uses"] = counts[Criterion::DefUse].json();
 }
 
+/// The total leaves out those that are proved equivalent.
+Json mutationJson(const model::Program &program, const sequence::Suite &suite,
+                  const std::vector<bool> &covered) {
+  Count count;
+  for (const model::LinkedMutant &mutant : program.mutants)
+    if (covered[model::indexOf(mutant.goal)] || !suite.proofs.infeasible.contains(mutant.goal))
+      count.add(covered[model::indexOf(mutant.goal)]);
+  Json json = count.json();
+  json["equivalent"] = program.mutants.size() - count.total;
+  return json;
+}
+
 /// What no figure counts.
 void addLeftApart(const model::Program &program, Json &report) {
   std::set<std::tuple<std::string, std::uint32_t, std::string>> constants;
@@ -219,6 +231,9 @@ std::string writeReport(const Project &project, const model::Program &program, c
                            "progress", "constant_conditions", "too_large", "machines"})
     report[list] = Json::array();
   addFurtherCriteria(program, covered, report["criteria"]);
+  report["mutants"] = mutationJson(program, suite, covered);
+  if (program.criteria.has(options::Criterion::Mutation))
+    report["criteria"]["mutation"] = report["mutants"];
   addLeftApart(program, report);
   for (const sequence::Machine &machine : suite.machines)
     report["machines"].push_back(machineJson(machine, covered));

@@ -5,6 +5,7 @@
 #include "runtime/writer/Details.h"
 #include "runtime/writer/Machines.h"
 #include "runtime/writer/Problems.h"
+#include "runtime/writer/Reach.h"
 #include "runtime/writer/Readme.h"
 #include "runtime/writer/Report.h"
 #include "runtime/writer/Stubs.h"
@@ -32,6 +33,7 @@ Draft draftSuite(const model::Program &program, sequence::Suite &suite, const Se
   project.files.merge(drawMachines(program, suite));
   project.files["CMakeLists.txt"] = writeBuildScript(project, subject, settings.linkFlags);
   project.files["README.md"] = writeReadme(project, program, suite);
+  project.files[kReachFile] = writeReach(project, subject);
   project.files["report.json"] = writeReport(project, program, suite);
   return {project.files, {{kDetailsFile, writeDetails(project, subject, suite)}, {".gitignore", "*\n"}}};
 }

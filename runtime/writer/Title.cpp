@@ -245,7 +245,9 @@ Title claimTitle(const model::Program &program, const Vocabulary &vocabulary, co
     for (const auto &[text, side] : conditionsOf(program, goal) | std::views::reverse)
       names.push_back(
           stem + bounded(wordsOfCondition(vocabulary.withoutPrefix(text), side), kLongestName - stem.size()));
-    if (const model::Outcome &outcome = program.outcomeOf(goal); outcome.kind > OutcomeKind::Probe)
+    if (const model::Outcome &outcome = program.outcomeOf(goal); outcome.kind == OutcomeKind::Mutant)
+      names.push_back(stem + (model::isSet(program.mutantOf(goal).comparison) ? "AtBoundary" : ""));
+    else if (outcome.kind > OutcomeKind::Probe)
       names.push_back(stem + bounded(wordsOf(outcome.kind == OutcomeKind::Pair
                                                  ? "using " + outcome.text.substr(0, outcome.text.rfind('`'))
                                                  : outcome.region),

@@ -1,5 +1,7 @@
 // Builds the page's elements. Strings only ever become text nodes, so no source text is read as markup.
 
+const readData = () => JSON.parse(document.getElementById('data').textContent);
+
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === 'function') element.addEventListener(name, value);

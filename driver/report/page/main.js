@@ -26,7 +26,8 @@ function show() {
     : TABS.some(([tab]) => tab === name));
   const [nav, main] = ['nav', 'main'].map(tag => document.querySelector(tag));
   nav.replaceChildren(html('strong', {}, 'Allele'), ...TABS.map(([tab, title]) =>
-    html('a', {href: `#/${tab}`, 'aria-current': tab === name ? 'page' : undefined}, title)));
+    html('a', {href: `#/${tab}`, 'aria-current': tab === name ? 'page' : undefined}, title)),
+  ...otherPages.map(page => link(page.name, page.title)));
   main.replaceChildren();
   fill(main, {}, exists ? VIEWS.get(name)(...numbers) : VIEWS.get('')());
   document.title = `${main.querySelector('h1').textContent} - Allele`;

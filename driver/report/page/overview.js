@@ -2,7 +2,7 @@
 
 const CRITERIA = {
   branch: 'Branches', mcdc: 'MC/DC', line: 'Lines', conditions: 'Combinations', path: 'Basis paths',
-  defuse: 'Def-use pairs', state: 'Transitions', object: 'Receivers',
+  defuse: 'Def-use pairs', state: 'Transitions', object: 'Receivers', mutation: 'Mutants',
 };
 const MOST_FUNCTIONS_DRAWN = 150;
 

@@ -1,6 +1,6 @@
 // The embedded results, and what the views look up in them. docs/reports.md describes the details.
 
-const {report, details, sources, suite} = JSON.parse(document.getElementById('data').textContent);
+const {report, details, sources, suite, otherPages} = readData();
 const {goals, functions} = details;
 const isVerified = 'predicted' in report.criteria.branch;
 

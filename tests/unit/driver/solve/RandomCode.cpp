@@ -33,14 +33,14 @@ RandomCode::RandomCode(std::uint64_t seed, std::size_t functions) : random_(seed
   std::string thunks;
   for (std::size_t index = 0; index < functions; ++index) {
     text_ += function(index);
-    arrays += fmt::format("counters{}, 0, ", index);
+    arrays += fmt::format("counters{}, 0, 0, 0, ", index);
     thunks += fmt::format("thunk{}, ", index);
   }
   text_ += fmt::format(R"(
 char *const arrays[] __asm__("{}") = {{{}}};
 void (*const thunks[])(void **, void *) __asm__("{}") = {{{}}};
 #ifdef NATIVE
-char *run(int index, uint8_t a, int8_t b) {{ thunks[index]((void *[]){{&a, &b}}, 0); return arrays[2 * index]; }}
+char *run(int index, uint8_t a, int8_t b) {{ thunks[index]((void *[]){{&a, &b}}, 0); return arrays[4 * index]; }}
 #endif
 )",
                        ALLELE_FUNCTIONS_SYMBOL, arrays, ALLELE_THUNKS_SYMBOL, thunks);

@@ -1,0 +1,1 @@
+allele_library(assess allele_project)

@@ -1,0 +1,1 @@
+allele_library(change allele_project)

@@ -1,0 +1,1 @@
+allele_library(mutation allele_contracts)
