@@ -2,7 +2,7 @@
 
 #include "passes/analysis/Symbols.h"
 
-#include <clang/Basic/TargetInfo.h>
+#include <clang/Basic/TargetOptions.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -112,10 +112,10 @@ void adjustMacros(CompilerInstance &compiler) {
 void applySettings(CompilerInstance &compiler, bool isTracing) {
   mapCoverage(compiler);
   locateInstructions(compiler.getCodeGenOpts());
-  // Otherwise `a * b + c` would be one instruction. Without a processor that fuses them, that changes
-  // nothing.
+  // Otherwise `a * b + c` would be one instruction. The default processor cannot fuse them, so there
+  // that changes nothing.
   if (compiler.getLangOpts().getDefaultFPContractMode() == LangOptions::FPM_On &&
-      !compiler.getTarget().hasFeature("fma"))
+      compiler.getTargetOpts().CPU == "x86-64" && compiler.getTargetOpts().FeaturesAsWritten.empty())
     compiler.getLangOpts().setDefaultFPContractMode(LangOptions::FPM_Off);
   if (isTracing)
     return;
