@@ -18,9 +18,16 @@ if os.path.exists(f"{config.allele_lib}/allele-mpi"):
     config.available_features.add("mpi")
 
 plugin = f"-fpass-plugin={config.allele_lib}/allele-plugin.so"
-runtime = subprocess.check_output([f"{config.allele_bin}/allele", "config", "libs"], text=True).strip()
+
+
+def configured(topic):
+    return subprocess.check_output([f"{config.allele_bin}/allele", "config", topic], text=True).strip()
+
+
 config.substitutions += [
-    ("%runtime", runtime),
+    ("%runtime", configured("libs")),
+    ("%tracer", configured("trace-libs")),
+    ("%trace", configured("trace")),
     ("%quick", "%resuming --fresh"),
     ("%resuming", "--jobs 1 --ranking pagerank"),
     ("%cc", f"clang {plugin}"),

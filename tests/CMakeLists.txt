@@ -15,4 +15,5 @@ foreach(folder ${folders})
   include(${folder}/Target.cmake OPTIONAL)
 endforeach()
 
+add_subdirectory(bench/confine)
 add_subdirectory(bench/training)

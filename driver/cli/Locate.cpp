@@ -21,6 +21,7 @@ using report::Json;
 struct Ranking {
   std::vector<assess::Suspect> suspects;
   std::string about;
+  std::vector<std::string> failing = {}; // the names of tests
 };
 
 Ranking rankBy(const assess::Lines &lines, const std::vector<Spectrum> &all, const std::string &occasion) {
@@ -37,15 +38,16 @@ std::optional<Ranking> blameTests(const Assessment &assessment) {
   const assess::TestBed bed = assessment.runTests(work.path());
   const assess::TracedCode code = assessment.codeOf(bed);
   std::vector<Spectrum> spectra;
+  std::vector<std::string> failing;
   for (const assess::Test &test : bed.tests())
-    spectra.push_back({test.ending != assess::Ending::Passed, code.edgesOf(test.outcomes)});
-  const auto first = std::ranges::find(spectra, true, &Spectrum::fails);
-  if (first == spectra.end())
+    if (spectra.emplace_back(Spectrum{test.ending != assess::Ending::Passed, code.edgesOf(test.outcomes)}).fails)
+      failing.push_back(test.name);
+  if (failing.empty())
     return std::nullopt;
-  const std::size_t failing = std::ranges::count(spectra, true, &Spectrum::fails);
   Ranking ranking = rankBy(code.lines(), spectra,
-                           fmt::format("{} of {} failed, first {}", failing, counted(spectra.size(), "test"),
-                                       bed.tests()[first - spectra.begin()].name));
+                           fmt::format("{} of {} failed, first {}", failing.size(), counted(spectra.size(), "test"),
+                                       failing[0]));
+  ranking.failing = std::move(failing);
   const StatusLine status("trying mutants on the failing tests");
   assess::seekRemedies(ranking.suspects, bed, code.mutants());
   return ranking;
@@ -111,7 +113,7 @@ int locate(const Request &request) {
     std::cout << "every test passes, so there is nothing to locate; for a fault, give --fault\n";
     return options::Done;
   }
-  const Json json = report::suspectsJson(ranking->suspects, ranking->about);
+  const Json json = report::suspectsJson(ranking->suspects, ranking->about, ranking->failing);
   const std::filesystem::path folder =
       assessment.write({{"suspects.json", json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"},
                         {report::kSuspectsPage, report::writeSuspectsPage(json)}});
