@@ -9,7 +9,7 @@ namespace allele::assess {
 namespace {
 
 /// Most mutants fall to the first few tests, and those that take fewest steps go first.
-constexpr std::size_t kTestsInFirstRound = 4;
+constexpr std::size_t kTestsInFirstRound = 12;
 
 using Index = std::unordered_map<std::uint64_t, std::vector<std::size_t>>;
 
@@ -47,20 +47,20 @@ std::vector<Verdict> score(const TestBed &bed, const std::vector<Mutant> &mutant
   Index reachers = indexBy(bed.tests(), &Test::reached);
   Index infectors = infectorsOf(bed.tests());
   std::vector<Trial> first;
-  std::vector<Trial> rest;
+  std::vector<Trial> all;
   for (const Mutant &mutant : mutants) {
     std::vector<std::size_t> &tests = infectors[mutant.id];
     std::ranges::sort(tests, {}, [&](std::size_t test) { return std::pair(bed.tests()[test].steps, test); });
     const auto middle =
         tests.begin() + static_cast<std::ptrdiff_t>(std::min(tests.size(), kTestsInFirstRound));
     first.push_back({mutant.id, {tests.begin(), middle}});
-    rest.push_back({mutant.id, {middle, tests.end()}});
+    all.push_back({mutant.id, tests});
   }
-  const std::vector<Ending> early = bed.run(first);
+  const std::vector<Ending> early = bed.run(first, Care::Glance);
   for (std::size_t index = 0; index < mutants.size(); ++index)
     if (early[index] != Ending::Passed)
-      rest[index].tests.clear();
-  const std::vector<Ending> late = bed.run(rest);
+      all[index].tests.clear();
+  const std::vector<Ending> late = bed.run(all);
 
   std::vector<Verdict> verdicts;
   for (std::size_t index = 0; index < mutants.size(); ++index) {

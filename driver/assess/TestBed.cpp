@@ -172,6 +172,8 @@ os::Command TestBed::serving(std::size_t program, std::span<const Run> runs, con
     lines.back() = '\n';
   }
   os::writeFile(job / "runs", lines);
+  if (runs[0].care == Care::Glance)
+    command.environment["ASAN_OPTIONS"] += ":detect_leaks=0:malloc_context_size=0";
   command.environment[ALLELE_RUNS_VARIABLE] = job / "runs";
   *command.timeLimit *= static_cast<double>(runs.size() + 1);
   return command;
@@ -206,16 +208,17 @@ std::vector<Test> TestBed::runProgram(std::size_t program, std::span<const Run> 
   return traces;
 }
 
-std::vector<Ending> TestBed::run(std::span<const Trial> trials) const {
+std::vector<Ending> TestBed::run(std::span<const Trial> trials, Care care) const {
   std::vector<Ending> endings(trials.size(), Ending::Passed);
-  for (std::size_t program = 0; program < seconds_.size(); ++program) {
+  const std::size_t programs = care == Care::Full ? seconds_.size() : settings_.programs.size();
+  for (std::size_t program = 0; program < programs; ++program) {
     std::vector<Run> runs;
     std::vector<std::size_t> places;
     for (std::size_t place = 0; place < trials.size(); ++place) {
       Trial own = trials[place];
       std::erase_if(own.tests, [&](std::size_t test) { return tests_[test].program != program; });
       if (endings[place] == Ending::Passed && !own.tests.empty()) {
-        runs.push_back({std::move(own)});
+        runs.push_back({.trial = std::move(own), .care = care});
         places.push_back(place);
       }
     }

@@ -37,6 +37,9 @@ struct Trial {
   std::vector<std::size_t> tests;
 };
 
+/// A glance leaves out the commands, and overlooks leaks: following them takes longer than most tests.
+enum class Care : bool { Glance, Full };
+
 class TestBed {
 public:
   /// Runs each test once. Throws project::InputError if a program does not list its tests, or if nothing was
@@ -47,12 +50,13 @@ public:
   const std::string &announcements() const { return announcements_; }
 
   /// A trial ends with its first test that does not pass.
-  std::vector<Ending> run(std::span<const Trial> trials) const;
+  std::vector<Ending> run(std::span<const Trial> trials, Care care = Care::Full) const;
 
 private:
   struct Run {
     Trial trial; // of one program
     bool isTraced = false;
+    Care care = Care::Full; // the same for all of a job
   };
 
   bool isCommand(std::size_t program) const { return program >= settings_.programs.size(); }

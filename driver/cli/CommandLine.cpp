@@ -225,10 +225,10 @@ void addCommands(CLI::App &allele, Request &request) {
                    request);
   addLocateOptions(*add("locate", "Rank the lines that may be why tests fail, or why a fault occurs",
                         "Examples:\n  allele locate\n  allele locate --gtest traced/unit_tests\n"
-                        "  allele locate --fault allele-tests/faults/parse_null_dereference.c"),
+                        "  allele locate --fault allele-tests/faults/null_dereference_in_parse.c"),
                    request);
   addSelectOptions(*add("select", "Print the --gtest_filter of the tests that a change can affect",
-                        "Examples:\n  build/subject_tests \"$(allele select --since main)\""),
+                        "Examples:\n  tests-build/api_tests \"$(allele select --since main)\""),
                    request);
   addMergeOptions(*add("merge", "Join the suites of several shards into one",
                        "Examples:\n"

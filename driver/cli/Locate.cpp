@@ -40,13 +40,14 @@ std::optional<Ranking> blameTests(const Assessment &assessment) {
   std::vector<Spectrum> spectra;
   std::vector<std::string> failing;
   for (const assess::Test &test : bed.tests())
-    if (spectra.emplace_back(Spectrum{test.ending != assess::Ending::Passed, code.edgesOf(test.outcomes)}).fails)
+    if (spectra.emplace_back(Spectrum{test.ending != assess::Ending::Passed, code.edgesOf(test.outcomes)})
+            .fails)
       failing.push_back(test.name);
   if (failing.empty())
     return std::nullopt;
-  Ranking ranking = rankBy(code.lines(), spectra,
-                           fmt::format("{} of {} failed, first {}", failing.size(), counted(spectra.size(), "test"),
-                                       failing[0]));
+  Ranking ranking = rankBy(
+      code.lines(), spectra,
+      fmt::format("{} of {} failed, first {}", failing.size(), counted(spectra.size(), "test"), failing[0]));
   ranking.failing = std::move(failing);
   const StatusLine status("trying mutants on the failing tests");
   assess::seekRemedies(ranking.suspects, bed, code.mutants());

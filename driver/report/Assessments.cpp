@@ -107,7 +107,8 @@ Json mutationJson(const std::vector<assess::Verdict> &verdicts, const std::vecto
           {"testFiles", {{"", {{"tests", std::move(names)}}}}}};
 }
 
-Json suspectsJson(const std::vector<assess::Suspect> &suspects, const std::string &about, const std::vector<std::string> &failing) {
+Json suspectsJson(const std::vector<assess::Suspect> &suspects, const std::string &about,
+                  const std::vector<std::string> &failing) {
   Json list = Json::array();
   Json files = Json::object();
   for (std::size_t index = 0, rank = 1; index < suspects.size(); ++index) {
@@ -121,7 +122,11 @@ Json suspectsJson(const std::vector<assess::Suspect> &suspects, const std::strin
     if (suspect.remedy)
       list.back()["remedy"] = remedyOf(suspect);
   }
-  return {{"version", 1}, {"about", about}, {"failing", failing}, {"suspects", std::move(list)}, {"files", std::move(files)}};
+  return {{"version", 1},
+          {"about", about},
+          {"failing", failing},
+          {"suspects", std::move(list)},
+          {"files", std::move(files)}};
 }
 
 } // namespace allele::report

@@ -25,6 +25,7 @@ project::Json mutationJson(const std::vector<assess::Verdict> &verdicts,
                            const std::vector<assess::Test> &tests, Listings &listings);
 
 /// `about` says what was run.
-project::Json suspectsJson(const std::vector<assess::Suspect> &suspects, const std::string &about, const std::vector<std::string> &failing);
+project::Json suspectsJson(const std::vector<assess::Suspect> &suspects, const std::string &about,
+                           const std::vector<std::string> &failing);
 
 } // namespace allele::report

@@ -7,6 +7,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -67,6 +68,27 @@ bool fits(const MutantDraft &draft, const Instruction &instruction) {
   }
 }
 
+/// Whether it is to a local that is written again or ends before any read. No test could tell its value.
+bool isDeadStore(const Instruction &instruction) {
+  const auto *store = dyn_cast<StoreInst>(&instruction);
+  const auto *local = store ? dyn_cast<AllocaInst>(store->getPointerOperand()) : nullptr;
+  if (!local || !isAllocaPromotable(local))
+    return false;
+  SmallPtrSet<const BasicBlock *, 16> seen;
+  for (SmallVector<const Instruction *> pending = {store->getNextNode()}; !pending.empty();) {
+    const Instruction *next = pending.pop_back_val();
+    while (getLoadStorePointerOperand(next) != local && !next->isTerminator())
+      next = next->getNextNode();
+    if (isa<LoadInst>(next))
+      return false;
+    if (next->isTerminator())
+      for (const BasicBlock *block : successors(next))
+        if (seen.insert(block).second)
+          pending.push_back(&block->front());
+  }
+  return true;
+}
+
 class Tier {
 public:
   explicit Tier(const Plan &plan) : plan_(plan) {
@@ -92,7 +114,7 @@ public:
       auto fitting =
           make_filter_range(make_second_range(make_range(first, end)),
                             [&](const Instruction *instruction) { return fits(draft, *instruction); });
-      tied.at = hasSingleElement(fitting) ? *fitting.begin() : nullptr;
+      tied.at = hasSingleElement(fitting) && !isDeadStore(**fitting.begin()) ? *fitting.begin() : nullptr;
     }
     return tied;
   }

@@ -3,6 +3,7 @@
 #include "passes/analysis/Symbols.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclFriend.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
@@ -38,6 +39,52 @@ bool hasTemporary(const Stmt &statement) {
   return isa<MaterializeTemporaryExpr, CXXBindTemporaryExpr, CompoundLiteralExpr, StmtExpr>(statement) ||
          any_of(statement.children(), [](const Stmt *child) { return child && hasTemporary(*child); });
 }
+
+/// What an assignment gives a value to, if that is a member.
+const MemberExpr *memberAssignedBy(const Stmt &statement) {
+  if (const auto *store = dyn_cast<BinaryOperator>(&statement); store && store->getOpcode() == BO_Assign)
+    return dyn_cast<MemberExpr>(store->getLHS()->IgnoreParens());
+  const auto *call = dyn_cast<CXXOperatorCallExpr>(&statement);
+  return call && call->getOperator() == OO_Equal ? dyn_cast<MemberExpr>(call->getArg(0)->IgnoreParens())
+                                                 : nullptr;
+}
+
+/// The private fields that a class's own code reads. All may be read if some of that code is elsewhere.
+class FieldReads : DynamicRecursiveASTVisitor {
+public:
+  explicit FieldReads(const RecordDecl &record) {
+    for (Decl *member : record.decls()) {
+      auto *method = dyn_cast<FunctionDecl>(member);
+      if (member->isImplicit())
+        continue;
+      isComplete_ &=
+          method ? method->isDefined() && (!method->isDefaulted() || !method->isOverloadedOperator() ||
+                                           method->getOverloadedOperator() == OO_Equal)
+                 : !isa<FriendDecl, RecordDecl, TemplateDecl>(member);
+      TraverseDecl(method ? method->getDefinition() : member);
+    }
+  }
+
+  bool mayRead(const FieldDecl &field) const {
+    return !isComplete_ || field.getAccess() != AS_private || field.getParent()->isUnion() ||
+           read_.contains(&field);
+  }
+
+private:
+  bool VisitStmt(Stmt *statement) override {
+    if (const MemberExpr *target = memberAssignedBy(*statement))
+      targets_.insert(target);
+    else if (const auto *member = dyn_cast<MemberExpr>(statement); member && !targets_.contains(member))
+      read_.insert(member->getMemberDecl());
+    else if (const auto *name = dyn_cast<DeclRefExpr>(statement))
+      read_.insert(name->getDecl());
+    return true;
+  }
+
+  bool isComplete_ = true;
+  llvm::DenseSet<const MemberExpr *> targets_;
+  llvm::DenseSet<const ValueDecl *> read_;
+};
 
 class Drafter : public DynamicRecursiveASTVisitor {
 public:
@@ -283,10 +330,19 @@ private:
     add(std::move(draft), MutantKind::Constant, anchor, literal->getSourceRange(), text);
   }
 
+  /// No test could tell that it is gone.
+  bool isDeadStore(const Stmt &statement) {
+    const MemberExpr *target = memberAssignedBy(statement);
+    const auto *field = target ? dyn_cast<FieldDecl>(target->getMemberDecl()) : nullptr;
+    return field &&
+           !reads_.try_emplace(field->getParent(), *field->getParent()).first->second.mayRead(*field);
+  }
+
   /// The operands are still worked out when the switch is on, so they must do nothing.
   void remove(const Stmt *statement) {
     const auto *expression = dyn_cast_or_null<Expr>(statement);
-    if (!expression || expression->isInstantiationDependent() || expression->getBeginLoc().isMacroID())
+    if (!expression || expression->isInstantiationDependent() || expression->getBeginLoc().isMacroID() ||
+        isDeadStore(*expression))
       return;
     const auto isPure = [&](const Stmt *part) { return !cast<Expr>(part)->HasSideEffects(context_); };
     if (const auto *call = dyn_cast<CallExpr>(expression)) {
@@ -316,6 +372,7 @@ private:
   std::vector<MutantDraft> drafts_;
   std::set<std::tuple<FileID, model::Span, std::string>> places_;
   std::map<FileID, std::string> paths_;
+  std::map<const RecordDecl *, FieldReads> reads_;
   llvm::DenseSet<const Expr *> nested_; // operands of bitwise and logical operators
 };
 

@@ -1,4 +1,5 @@
 add_library(allele_trace_object OBJECT Trace.c)
+target_compile_definitions(allele_trace_object PRIVATE _GNU_SOURCE)
 set(object ${ALLELE_LIB_DIR}/allele-trace.o)
 add_custom_command(
   OUTPUT ${object}

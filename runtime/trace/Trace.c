@@ -19,6 +19,7 @@ static struct {
   uint64_t mutant;
   uint64_t mostSteps;
   uint64_t steps;
+  pid_t run;
 } state;
 
 /// The file is opened anew each time, since a test may close any descriptor.
@@ -39,6 +40,13 @@ static uint64_t numberIn(const char *variable) {
   return text ? strtoull(text, NULL, 10) : 0;
 }
 
+/// A run that has failed needs no search for leaks, which takes longer than most tests.
+static void endIfFailed(int status, void *unused) {
+  (void)unused;
+  if (status != 0 && getpid() == state.run)
+    _exit(status);
+}
+
 /// Returns only in the forks. Loading the program and starting its sanitizers are most of a short run.
 static void serve(FILE *runs, char **arguments) {
   static char *line;
@@ -55,8 +63,10 @@ static void serve(FILE *runs, char **arguments) {
     const unsigned seconds = strtoul(rest, &rest, 10);
     state.isTracing = strtoul(rest, &rest, 10) != 0;
     rest[strcspn(rest, "\n")] = '\0';
-    const pid_t child = fork();
+    const pid_t child = _Fork(); // ASan's handlers for fork() write to megabytes of locks
     if (child == 0) {
+      state.run = getpid();
+      on_exit(endIfFailed, NULL);
       close(fileno(runs)); // or exit() would move the offset that it shares
       arguments[1] = rest + 1;
       setenv(ALLELE_MUTANT_VARIABLE, line, 1); // for a death test that starts the program again

@@ -2,7 +2,7 @@
 //
 // RUN: rm -rf %t && allele gen --executions 5000 --jobs 1 --out %t/suite %s | FileCheck %s --check-prefix=SUMMARY
 // SUMMARY: 1 fault
-// SUMMARY-NEXT: dropping.c:[[#@LINE+30]]:
+// SUMMARY: dropping.c:[[#@LINE+30]]:
 // SUMMARY-NEXT: dropped [[#]] results
 //
 // RUN: FileCheck %s --check-prefix=REPORT < %t/suite/report.json

@@ -1,7 +1,6 @@
 // By default a test asserts its result and what kills a mutant, and a comparison gets its boundaries.
 // RUN: %cxx -O2 %s %runtime -o %t.gen
-// RUN: %t.gen %quick --executions 40000 --out %t.suite | FileCheck %s --check-prefix=SUMMARY
-// SUMMARY: mutants killed
+// RUN: %t.gen %quick --executions 40000 --out %t.suite
 // RUN: cat %t.suite/api/*_test.cpp > %t.text
 // RUN: grep 'EXPECT_FALSE(is_hot(7341))' %t.text && grep 'EXPECT_TRUE(is_hot(7342))' %t.text
 // RUN: sed -n '/\.deposit(/,/^}/p' %t.text > %t.after

@@ -37,7 +37,7 @@ const std::vector<std::pair<std::string, std::string>> kTests = {
 
 /// Of the subject's one line, with the four sides of its two conditions.
 std::string sampleDetails(const std::string &subject) {
-  Json details = Json::parse(R"({"files": [{"lines": [{"line": 1}]}],
+  Json details = Json::parse(R"({"files": [{"lines": [{"line": 1}]}], "mutants": [],
                                  "functions": [{"file": 0, "line": 1, "column": 27}]})");
   details["files"][0]["path"] = subject;
   for (const char *region : {"0:1:33-1:34", "0:1:38-1:39"})
@@ -54,6 +54,7 @@ std::string sampleDetails(const std::string &subject) {
 writer::Files sampleSuite(const std::string &subject) {
   const Json count = {{"total", 4}, {"covered", 4}};
   Json report = {{"criteria", {{"branch", count}, {"mcdc", count}, {"line", count}}},
+                 {"mutants", count},
                  {"faults", Json::array()}};
   report["files"].push_back({{"path", subject}, {"branches", count}, {"mcdc", count}, {"lines", count}});
   std::string text = kPreamble;

@@ -14,7 +14,8 @@ using model::GoalId;
 class Selection : public testing::Test {
 protected:
   Selection() {
-    sketch.program.goals.rows.resize(kGoals, {.kind = model::OutcomeKind::Branch});
+    sketch.program.goals.rows.resize(
+        kGoals, {.kind = model::OutcomeKind::Branch, .function = sketch.program.functions.add({})});
     sketch.program.callables[hidden].access = model::Access::Internal;
   }
 

@@ -328,7 +328,7 @@ TEST(Shout, ReturnsZeroWhenStatusAtMost2Case2) {
 )"));
   std::string report = os::readFile(out / "report.json");
   std::erase_if(report, [](char c) { return c == ' ' || c == '\n' || c == '"'; });
-  EXPECT_THAT(report, HasSubstr("branch:{total:2,covered:1}"));
+  EXPECT_THAT(report, HasSubstr("branch:{total:2,covered:1,infeasible:0}"));
   EXPECT_THAT(report, HasSubstr("functions:{total:2,called:1,uncalled:[unused]}"));
   EXPECT_THAT(report, HasSubstr("first_line:11,last_line:14,statements:0"));
 }
