@@ -65,10 +65,12 @@ std::vector<Verdict> score(const TestBed &bed, const std::vector<Mutant> &mutant
   std::vector<Verdict> verdicts;
   for (std::size_t index = 0; index < mutants.size(); ++index) {
     Verdict &verdict = verdicts.emplace_back(Verdict{.mutant = mutants[index]});
-    if (const Ending ending = std::max(early[index], late[index]); ending != Ending::Passed)
+    if (const Ending ending = std::max(early[index], late[index]); ending != Ending::Passed) {
       verdict.fate = ending == Ending::Failed ? Fate::Killed : Fate::Endless;
-    else if (!(verdict.reachers = reachers[mutants[index].id]).empty())
-      verdict.fate = Fate::Survived;
+    } else {
+      verdict.reachers = reachers[mutants[index].id];
+      verdict.fate = verdict.reachers.empty() ? Fate::Unreached : Fate::Survived;
+    }
   }
   return verdicts;
 }

@@ -43,7 +43,7 @@ Overlay codeOfSuite(const History &history, const Reach &reach) {
   Overlay overlay;
   for (const auto &[path, digest] : reach.inputs)
     if (!fs::is_regular_file(path) || os::digestOf(os::readText(path)) != digest)
-      if (!(overlay[path] = history.findText(path, digest)))
+      if (!overlay.emplace(path, history.findText(path, digest)).first->second)
         throw Doubt{"the suite was generated from a version of " + shownPath(path) +
                     " that git does not have"};
   return overlay;

@@ -27,7 +27,13 @@ struct Ranking {
 Ranking rankBy(const assess::Lines &lines, const std::vector<Spectrum> &all, const std::string &occasion) {
   const std::vector<Spectrum> spectra = assess::telling(all);
   const std::size_t failing = std::ranges::count(spectra, true, &Spectrum::fails);
-  return {assess::rankLines(lines, spectra),
+  std::vector<assess::Suspect> suspects = assess::rankLines(lines, spectra);
+  report::Listings listings;
+  std::erase_if(suspects, [&](const assess::Suspect &suspect) {
+    return listings.line(suspect.place.first, suspect.place.second).find_first_not_of(" \t{};") ==
+           std::string::npos;
+  });
+  return {std::move(suspects),
           fmt::format("{}; ranked by {} and {}", occasion, counted(failing, "failing path"),
                       counted(spectra.size() - failing, "passing one"))};
 }

@@ -357,9 +357,10 @@ private:
       // Without its first store, a local would hold anything, and a verdict would be chance.
       const auto *name = dyn_cast<DeclRefExpr>(store->getLHS()->IgnoreParens());
       const auto *local = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+      const bool mayBeFirst =
+          local && local->hasLocalStorage() && !local->hasInit() && !isa<ParmVarDecl>(local);
       if (isPure(store->getLHS()) && store->getType()->isScalarType() &&
-          rangeOf(store->getRHS()->getSourceRange()).isValid() &&
-          !(local && local->hasLocalStorage() && !local->hasInit() && !isa<ParmVarDecl>(local)))
+          rangeOf(store->getRHS()->getSourceRange()).isValid() && !mayBeFirst)
         add({.change = Change::Store}, MutantKind::RemovedStore, store->getOperatorLoc(),
             store->getSourceRange(),
             isPure(store->getRHS()) ? "(void)0"

@@ -92,7 +92,8 @@ void Hunter::survey(const Test &test) {
       prey.closest = test;
       prey.distance = distance;
     }
-    if (distance == 0 && (++prey.escapes <= kEasyEscapes || random_.oneIn(prey.escapes / kEasyEscapes + 1)))
+    prey.escapes += distance == 0 ? 1 : 0;
+    if (distance == 0 && (prey.escapes <= kEasyEscapes || random_.oneIn(prey.escapes / kEasyEscapes + 1)))
       infected.push_back(mutant);
   }
   strike(test, infected);

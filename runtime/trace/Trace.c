@@ -88,8 +88,9 @@ __attribute__((constructor(102))) static void start(int count, char **arguments)
   state.mostSteps = numberIn(ALLELE_STEPS_VARIABLE);
   const char *path = getenv(ALLELE_RUNS_VARIABLE);
   // A shared library's copy of this state is not the one that the hooks use.
-  extern char __executable_start[] __attribute__((weak)), _end[] __attribute__((weak));
-  const int isProgram = (char *)&state >= __executable_start && (char *)&state < _end;
+  extern char programStart[] __asm__("__executable_start") __attribute__((weak));
+  extern char programEnd[] __asm__("_end") __attribute__((weak));
+  const int isProgram = (char *)&state >= programStart && (char *)&state < programEnd;
   FILE *runs = path && count > 1 && isProgram ? fopen(path, "re") : NULL;
   if (runs)
     serve(runs, arguments);

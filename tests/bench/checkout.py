@@ -12,9 +12,8 @@ from pathlib import Path
 from typing import Any
 
 import subjects
-from subjects import CACHE, DRIVER, fingerprint, run
+from subjects import CACHE, CONFINE, DRIVER, fingerprint, run
 
-CONFINE = DRIVER.parents[1] / "tests" / "bench" / "confine" / "bench_confine"
 FLAGS = "-O0 -w -fsanitize=address"  # as `allele mutate` builds a suite
 SECONDS_FOR_SUITE = 5
 

@@ -15,7 +15,7 @@ from typing import Any
 
 from checkout import Checkout, Edit, of_library
 
-CONSTANT = re.compile(r"\s*(?:#define \w+ \(?|static const \w[\w ]* = |[A-Z_]+\s*= )(?:0x)?(\d+)")
+CONSTANT = re.compile(r"\s*(?:#define \w+ \(?|static const \w[\w ]* = |[A-Z_]+\s*= )(?:0x)?(\d+)(?! <<)")
 
 
 def constants_of(checkout: Checkout) -> list[Edit]:
@@ -27,8 +27,8 @@ def constants_of(checkout: Checkout) -> list[Edit]:
 
 def middle_rank(suspects: list[Any], edit: Edit, key: str) -> float:
     """`key` is a number that is lower for a more suspicious line."""
-    own = min((suspect[key] for suspect in suspects
-               if suspect["file"] == edit.file and edit.start[0] <= suspect["line"] <= edit.end[0]), default=None)
+    own = min((each[key] for each in suspects
+               if each["file"] == edit.file and edit.start[0] <= each["line"] <= edit.end[0]), default=None)
     if own is None:
         return float("inf")
     ahead = sum(suspect[key] < own for suspect in suspects)
@@ -44,13 +44,14 @@ def trial(checkout: Checkout, edit: Edit) -> Any:
             chosen = checkout.allele("select", "--since", "HEAD").strip().removeprefix("--gtest_filter=")
             middle = time.monotonic()
             passes = "every test passes" in checkout.allele("locate", "--jobs", "1", "--report", report)
-        found = {"failing": [], "suspects": []} if passes else json.loads((report / "suspects.json").read_text())
+        found = {} if passes else json.loads((report / "suspects.json").read_text())
+        failing = set(found.get("failing", []))
         names = {test["name"] for test in checkout.report["tests"]}
         selected = names if chosen == "*" else names & set(chosen.split(":"))
-        suspects = [{**suspect, "plain": -suspect["ochiai"]} for suspect in found["suspects"]]
+        suspects = [{**suspect, "plain": -suspect["ochiai"]} for suspect in found.get("suspects", [])]
         stored.parent.mkdir(exist_ok=True)
         stored.write_text(json.dumps({
-            "failing": len(found["failing"]), "missed": sorted(set(found["failing"]) - selected),
+            "failing": len(failing), "missed": sorted(failing - selected),
             "saved": 1 - len(selected) / len(names), "rank": middle_rank(suspects, edit, "rank"),
             "plain": middle_rank(suspects, edit, "plain"), "select": middle - start,
             "locate": time.monotonic() - middle}))
@@ -65,8 +66,10 @@ def measure(name: str, seconds: int, count: int, constant_count: int) -> str:
         random.Random(1).shuffle(edits)
     bugs = [trial(checkout, edit) for edit in killed[:count]]
     trials = bugs + [trial(checkout, edit) for edit in constants[:constant_count]]
-    cells = [len(bugs), *(sum(bug[key] <= top for bug in bugs) for key in ("rank", "plain") for top in (1, 5)),
-             len(trials), sum(each["failing"] for each in trials), sum(len(each["missed"]) for each in trials),
+    cells = [len(bugs),
+             *(sum(bug[key] <= top for bug in bugs) for key in ("rank", "plain") for top in (1, 5)),
+             len(trials), sum(each["failing"] for each in trials),
+             sum(len(each["missed"]) for each in trials),
              round(100 * statistics.mean(each["saved"] for each in trials)),
              *(round(statistics.median(each[key] for each in trials), 1) for key in ("locate", "select"))]
     return f"| {name} | " + " | ".join(map(str, cells)) + " |"

@@ -17,7 +17,7 @@ import subjects
 from contenders import Allele
 from results import CORES
 
-Goal = tuple[str, int, int, str, str, bool]
+Goal = tuple[Any, ...]  # a function's file, line and column; a kind, a name and a side
 
 
 def goals_of(contender: Allele, seconds: int, seed: int, cores: queue.Queue[int]) -> Any:
@@ -63,7 +63,7 @@ def main() -> None:
 
     def build(name: str) -> list[Allele]:
         return [Allele(subjects.load(name), options.allele, words, is_api_only=False)
-                for words in ([], ["--no-solver"])]
+                for words in ((), ("--no-solver",))]
 
     with ThreadPoolExecutor(CORES.qsize()) as pool:
         pairs = list(pool.map(build, options.libraries))

@@ -13,6 +13,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "allele" / "bench"
 DRIVER = HERE.parents[1] / "build" / "bin" / "allele"
+CONFINE = DRIVER.parents[1] / "tests" / "bench" / "confine" / "bench_confine"
 TABLE = tomllib.loads((HERE / "subjects.toml").read_text())
 Words = Sequence[str | Path]
 

@@ -16,6 +16,7 @@ namespace {
 using solving::Script;
 using solving::Verdict;
 
+constexpr const char *kClang = ALLELE_LLVM_ROOT "/bin/clang";
 constexpr std::size_t kFunctions = 16;
 constexpr std::uint32_t kCountersApart = 1000;
 
@@ -34,49 +35,48 @@ Script callOf(std::uint32_t function) {
 class Soundness : public testing::TestWithParam<int> {
 protected:
   void SetUp() override {
-    const std::string source = folder_.path() / "code.c";
-    os::writeFile(source, code_.text());
+    const std::string source = folder.path() / "code.c";
+    os::writeFile(source, code.text());
     const auto compile = [&](std::vector<std::string> words) {
-      words.insert(words.begin(),
-                   {ALLELE_LLVM_ROOT "/bin/clang", "-w", "-fwrapv", "-fno-strict-aliasing", source});
+      words.insert(words.begin(), {kClang, "-w", "-fwrapv", "-fno-strict-aliasing", source});
       const os::ProcessResult result = os::run({.arguments = words});
       EXPECT_TRUE(result.succeeded()) << result.errors;
       return result.output;
     };
-    const std::string library = folder_.path() / "code.so";
+    const std::string library = folder.path() / "code.so";
     compile({"-DNATIVE", "-shared", "-fPIC", "-lm", "-o", library});
-    run_ = reinterpret_cast<decltype(run_)>(dlsym(dlopen(library.c_str(), RTLD_NOW), "run"));
-    ASSERT_NE(run_, nullptr);
+    runFunction = reinterpret_cast<decltype(runFunction)>(dlsym(dlopen(library.c_str(), RTLD_NOW), "run"));
+    ASSERT_NE(runFunction, nullptr);
     solving::Subject::Unit unit{
         .bitcode = compile({"-O1", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c", "-o", "-"})};
     for (std::uint32_t function = 0; function < kFunctions; ++function)
       unit.firstCounters.push_back(function * kCountersApart);
-    checker_.emplace(solving::Subject{.units = {unit}});
+    checker.emplace(solving::Subject{.units = {unit}});
   }
 
   /// The counters that these inputs reach, or else any inputs.
   std::vector<bool> reached(std::uint32_t function, std::span<const std::uint64_t> inputs = {}) const {
-    const std::span counters(run_(function, 0, 0), code_.counterCounts()[function]);
+    const std::span counters(runFunction(function, 0, 0), code.counterCounts()[function]);
     std::ranges::fill(counters, 0);
     if (!inputs.empty())
-      run_(function, inputs[0], inputs[1]);
+      runFunction(function, inputs[0], inputs[1]);
     for (unsigned both = 0; both < 1 << 16 && inputs.empty(); ++both)
-      run_(function, both >> 8, both);
+      runFunction(function, both >> 8, both);
     return {counters.begin(), counters.end()};
   }
 
   std::vector<solving::Result> ask(std::uint32_t function, solving::Effort effort,
                                    std::optional<Script> script = {}) {
     solving::Query query{.script = std::move(script), .root = function * kCountersApart, .effort = effort};
-    for (std::uint32_t counter = 0; counter < code_.counterCounts()[function]; ++counter)
+    for (std::uint32_t counter = 0; counter < code.counterCounts()[function]; ++counter)
       query.claims.push_back({.counter = query.root + counter});
-    return checker_->answer(query).results;
+    return checker->answer(query).results;
   }
 
-  RandomCode code_{static_cast<std::uint64_t>(GetParam()), kFunctions};
-  os::TemporaryFolder folder_;
-  char *(*run_)(std::uint32_t, std::uint8_t, std::uint8_t) = nullptr;
-  std::optional<Checker> checker_;
+  RandomCode code{static_cast<std::uint64_t>(GetParam()), kFunctions};
+  os::TemporaryFolder folder;
+  char *(*runFunction)(std::uint32_t, std::uint8_t, std::uint8_t) = nullptr;
+  std::optional<Checker> checker;
 };
 
 TEST_P(Soundness, NoInputReachesWhatIsProvedUnreachable) {
