@@ -17,3 +17,4 @@ endforeach()
 
 add_subdirectory(bench/confine)
 add_subdirectory(bench/training)
+add_subdirectory(fuzz)

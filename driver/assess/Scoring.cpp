@@ -3,7 +3,6 @@
 #include "driver/project/Errors.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace allele::assess {
 namespace {
@@ -23,16 +22,13 @@ Index indexBy(const std::vector<Test> &tests, std::vector<std::uint64_t> Test::*
 }
 
 void requirePassing(const TestBed &bed) {
-  const std::vector<Test> &tests = bed.tests();
-  for (const Test &test : tests)
+  for (const Test &test : bed.tests())
     if (test.ending != Ending::Passed)
       throw project::InputError(
           "`" + test.name +
           "` fails by itself with no mutant on, so nothing can be scored. `allele locate` looks for the "
           "cause; if it must write outside TMPDIR, give --writable");
-  Trial all{.tests = std::vector<std::size_t>(tests.size())};
-  std::iota(all.tests.begin(), all.tests.end(), 0);
-  if (bed.run({&all, 1})[0] != Ending::Passed)
+  if (!bed.passTogether())
     throw project::InputError("the tests pass one by one, but not when they are run again together");
 }
 

@@ -80,14 +80,16 @@ TestBed::TestBed(BedSettings settings)
       tests_.push_back({.name = settings_.commands[program - settings_.programs.size()], .program = program});
     else
       listTests(program);
-    std::vector<Run> runs;
-    for (std::size_t test = first; test < tests_.size(); ++test)
-      runs.push_back({.trial = {.tests = {test}}, .isTraced = true});
     const auto start = std::chrono::steady_clock::now();
-    for (std::size_t test = first; Test &traced : runProgram(program, runs)) {
-      traced.name = std::move(tests_[test].name);
-      traced.program = program;
-      tests_[test++] = std::move(traced);
+    // Most suites have no leak, and one run of all their tests shows that.
+    traceEach(first, Care::Glance);
+    Trial passing;
+    for (std::size_t test = first; test < tests_.size(); ++test)
+      if (tests_[test].ending == Ending::Passed)
+        passing.tests.push_back(test);
+    if (run({&passing, 1})[0] != Ending::Passed) {
+      passTogether_ = false;
+      traceEach(first, Care::Full);
     }
     const auto taken = 2 * settings_.jobs * (std::chrono::steady_clock::now() - start);
     seconds_[program] = kSpareSeconds + std::chrono::duration_cast<std::chrono::seconds>(taken).count();
@@ -95,6 +97,19 @@ TestBed::TestBed(BedSettings settings)
   if (!fs::exists(settings_.work / "models/all"))
     throw notTraced("what the tests run");
   announcements_ = os::readFile(settings_.work / "models/all");
+}
+
+void TestBed::traceEach(std::size_t first, Care care) {
+  std::vector<Run> runs;
+  for (std::size_t test = first; test < tests_.size(); ++test)
+    runs.push_back({.trial = {.tests = {test}}, .isTraced = true, .care = care});
+  if (runs.empty())
+    return;
+  for (std::size_t test = first; Test &traced : runProgram(tests_[first].program, runs)) {
+    traced.name = std::move(tests_[test].name);
+    traced.program = tests_[test].program;
+    tests_[test++] = std::move(traced);
+  }
 }
 
 os::Command TestBed::commandOf(std::size_t program, const fs::path &job) const {
@@ -173,7 +188,8 @@ os::Command TestBed::serving(std::size_t program, std::span<const Run> runs, con
   }
   os::writeFile(job / "runs", lines);
   if (runs[0].care == Care::Glance)
-    command.environment["ASAN_OPTIONS"] += ":detect_leaks=0:malloc_context_size=0";
+    command.environment["ASAN_OPTIONS"] +=
+        ":detect_leaks=0:malloc_context_size=0:detect_stack_use_after_return=0";
   command.environment[ALLELE_RUNS_VARIABLE] = job / "runs";
   *command.timeLimit *= static_cast<double>(runs.size() + 1);
   return command;

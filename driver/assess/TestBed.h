@@ -47,6 +47,8 @@ public:
   explicit TestBed(BedSettings settings);
 
   const std::vector<Test> &tests() const { return tests_; }
+  /// Whether those that pass at a glance also do in one run, with full care.
+  bool passTogether() const { return passTogether_; }
   const std::string &announcements() const { return announcements_; }
 
   /// A trial ends with its first test that does not pass.
@@ -62,6 +64,8 @@ private:
   bool isCommand(std::size_t program) const { return program >= settings_.programs.size(); }
   os::Command commandOf(std::size_t program, const std::filesystem::path &job) const;
   void listTests(std::size_t program);
+  /// From that test on; they are of one program.
+  void traceEach(std::size_t first, Care care);
   std::uint64_t mostStepsOf(const Run &run) const;
   os::Command serving(std::size_t program, std::span<const Run> runs, const std::filesystem::path &job) const;
   /// Gives each run's ending and trace, as a test with no name.
@@ -72,6 +76,7 @@ private:
   /// For each program: how long a run may take.
   std::vector<unsigned> seconds_;
   std::string announcements_;
+  bool passTogether_ = true;
 };
 
 } // namespace allele::assess

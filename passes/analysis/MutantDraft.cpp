@@ -1,13 +1,6 @@
 #include "passes/analysis/MutantDraft.h"
 
-#include <cereal/archives/binary.hpp>
-#include <cereal/types/array.hpp>
-#include <cereal/types/common.hpp>
-#include <cereal/types/optional.hpp>
-#include <cereal/types/string.hpp>
-#include <cereal/types/vector.hpp>
-
-#include <sstream>
+#include "runtime/model/Binary.h"
 
 namespace allele::analysis {
 
@@ -17,16 +10,11 @@ void serialize(auto &archive, MutantDraft &draft) {
 }
 
 std::string encode(const std::vector<MutantDraft> &drafts) {
-  std::ostringstream stream;
-  cereal::BinaryOutputArchive{stream}(drafts);
-  return std::move(stream).str();
+  return model::toBytes(drafts);
 }
 
 std::vector<MutantDraft> decodeDrafts(std::string_view bytes) {
-  std::istringstream stream{std::string(bytes)};
-  std::vector<MutantDraft> drafts;
-  cereal::BinaryInputArchive{stream}(drafts);
-  return drafts;
+  return model::fromBytes<std::vector<MutantDraft>>(bytes);
 }
 
 } // namespace allele::analysis

@@ -1,13 +1,9 @@
 #include "passes/thunks/Plan.h"
 
-#include <cereal/archives/binary.hpp>
-#include <cereal/types/optional.hpp>
-#include <cereal/types/string.hpp>
-#include <cereal/types/vector.hpp>
+#include "runtime/model/Binary.h"
 
 #include <algorithm>
 #include <set>
-#include <sstream>
 #include <utility>
 
 namespace allele::thunks {
@@ -21,20 +17,12 @@ void serialize(Archive &archive, Piece &piece) {
 }
 
 std::string encode(const Plan &plan) {
-  std::ostringstream stream;
-  cereal::BinaryOutputArchive archive(stream);
-  archive(model::encode(plan.interface), plan.pieces);
-  return std::move(stream).str();
+  return model::toBytes(std::pair(model::encode(plan.interface), plan.pieces));
 }
 
 Plan decodePlan(std::string_view bytes) {
-  std::istringstream stream{std::string(bytes)};
-  cereal::BinaryInputArchive archive(stream);
-  std::string interface;
-  Plan plan;
-  archive(interface, plan.pieces);
-  plan.interface = decodeInterface(interface);
-  return plan;
+  auto [interface, pieces] = model::fromBytes<std::pair<std::string, decltype(Plan::pieces)>>(bytes);
+  return {.interface = decodeInterface(interface), .pieces = std::move(pieces)};
 }
 
 namespace {

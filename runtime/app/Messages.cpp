@@ -1,13 +1,6 @@
 #include "runtime/app/Messages.h"
 
-#include <cereal/archives/binary.hpp>
-#include <cereal/types/array.hpp>
-#include <cereal/types/map.hpp>
-#include <cereal/types/optional.hpp>
-#include <cereal/types/string.hpp>
-#include <cereal/types/vector.hpp>
-
-#include <sstream>
+#include "runtime/model/Binary.h"
 
 namespace cereal {
 
@@ -143,17 +136,12 @@ namespace allele::app {
 
 template <class Message>
 std::string encode(const Message &message) {
-  std::ostringstream stream;
-  cereal::BinaryOutputArchive{stream}(message);
-  return std::move(stream).str();
+  return model::toBytes(message);
 }
 
 template <class Message>
 Message decode(const std::string &bytes) {
-  std::istringstream stream(bytes);
-  Message message;
-  cereal::BinaryInputArchive{stream}(message);
-  return message;
+  return model::fromBytes<Message>(bytes);
 }
 
 template std::string encode(const Report &);

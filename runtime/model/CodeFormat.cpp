@@ -1,12 +1,6 @@
 #include "runtime/model/Code.h"
 
-#include <cereal/archives/binary.hpp>
-#include <cereal/types/optional.hpp>
-#include <cereal/types/string.hpp>
-#include <cereal/types/utility.hpp>
-#include <cereal/types/vector.hpp>
-
-#include <sstream>
+#include "runtime/model/Binary.h"
 
 namespace allele::model {
 
@@ -103,16 +97,11 @@ void serialize(Archive &archive, Code &code) {
 }
 
 std::string encode(const Code &code) {
-  std::ostringstream stream;
-  cereal::BinaryOutputArchive{stream}(code);
-  return std::move(stream).str();
+  return toBytes(code);
 }
 
 Code decodeCode(std::string_view bytes) {
-  std::istringstream stream{std::string(bytes)};
-  Code code;
-  cereal::BinaryInputArchive{stream}(code);
-  return code;
+  return fromBytes<Code>(bytes);
 }
 
 } // namespace allele::model

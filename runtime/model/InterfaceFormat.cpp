@@ -1,11 +1,6 @@
 #include "runtime/model/Interface.h"
 
-#include <cereal/archives/binary.hpp>
-#include <cereal/types/optional.hpp>
-#include <cereal/types/string.hpp>
-#include <cereal/types/vector.hpp>
-
-#include <sstream>
+#include "runtime/model/Binary.h"
 
 namespace allele::model {
 
@@ -86,18 +81,11 @@ void serialize(Archive &archive, Interface &interface) {
 }
 
 std::string encode(const Interface &interface) {
-  std::ostringstream stream;
-  cereal::BinaryOutputArchive archive(stream);
-  archive(interface);
-  return std::move(stream).str();
+  return toBytes(interface);
 }
 
 Interface decodeInterface(std::string_view bytes) {
-  std::istringstream stream{std::string(bytes)};
-  cereal::BinaryInputArchive archive(stream);
-  Interface interface;
-  archive(interface);
-  return interface;
+  return fromBytes<Interface>(bytes);
 }
 
 } // namespace allele::model

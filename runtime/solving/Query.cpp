@@ -1,12 +1,6 @@
 #include "runtime/solving/Query.h"
 
-#include <cereal/archives/binary.hpp>
-#include <cereal/types/common.hpp>
-#include <cereal/types/optional.hpp>
-#include <cereal/types/string.hpp>
-#include <cereal/types/vector.hpp>
-
-#include <sstream>
+#include "runtime/model/Binary.h"
 
 namespace allele::solving {
 
@@ -40,17 +34,12 @@ void serialize(auto &archive, Answer &answer) {
 
 template <class Message>
 std::string encode(const Message &message) {
-  std::ostringstream stream;
-  cereal::BinaryOutputArchive{stream}(message);
-  return std::move(stream).str();
+  return model::toBytes(message);
 }
 
 template <class Message>
 Message decode(const std::string &bytes) {
-  std::istringstream stream(bytes);
-  Message message;
-  cereal::BinaryInputArchive{stream}(message);
-  return message;
+  return model::fromBytes<Message>(bytes);
 }
 
 template std::string encode(const Subject &);

@@ -110,4 +110,11 @@ int never_leaves(int value) {
     while (0);
 }
 
+#define PICK(last) ((last) ? 3 : 4)
+int constant_choice(int code) {
+  if (code)
+    return PICK(0);
+  return 0;
+}
+
 // CHECK: 9 infeasible; MC/DC 2 infeasible
