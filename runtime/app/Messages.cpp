@@ -8,11 +8,10 @@ template <class T, class... Choices>
 concept OneOf = (std::same_as<T, Choices> || ...);
 
 /// A Failure points only at static text, which lies at the same address in a fork.
-template <class Archive,
-          OneOf<allele::sequence::Node, allele::model::Edge, allele::contracts::Rule,
-                allele::sequence::Failure, allele::sequence::Effects, allele::sequence::SiteDistance,
-                allele::sequence::Comparison, allele::sequence::StateCheck::Bits>
-              Plain>
+template <class Archive, OneOf<allele::sequence::Node, allele::contracts::Rule, allele::sequence::Failure,
+                               allele::sequence::Effects, allele::sequence::SiteDistance,
+                               allele::sequence::Comparison, allele::sequence::StateCheck::Bits>
+                             Plain>
 void serialize(Archive &archive, Plain &plain) {
   archive(binary_data(&plain, sizeof plain));
 }

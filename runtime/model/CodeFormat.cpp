@@ -86,11 +86,6 @@ void serialize(Archive &archive, Vertex &vertex) {
 }
 
 template <class Archive>
-void serialize(Archive &archive, Edge &edge) {
-  archive(edge.kind, edge.from, edge.to, edge.writes);
-}
-
-template <class Archive>
 void serialize(Archive &archive, Code &code) {
   archive(code.functions, code.imports, code.graph.vertices, code.graph.edges, code.classes,
           code.virtualCalls, code.probed.bits);

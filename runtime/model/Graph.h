@@ -52,6 +52,10 @@ struct Edge {
   std::uint32_t moves = 0;
 };
 
+void serialize(auto &archive, Edge &edge) {
+  archive(edge.kind, edge.from, edge.to, edge.writes, edge.tries, edge.moves);
+}
+
 struct Graph {
   Table<VertexId, Vertex> vertices;
   std::vector<Edge> edges;

@@ -51,7 +51,8 @@ std::vector<GoalId> Sharpener::infectedBy(const sequence::Test &test, std::span<
 }
 
 bool Sharpener::couldKill(const sequence::Test &test, GoalId mutant) {
-  const std::optional<ObservedTest> expected = trial_.inspect(assertions_.inspector(), test);
+  // A look at what a removed call has made would bring that call back.
+  const std::optional<ObservedTest> expected = trial_.inspect(assertions_.inspector(), normalized(test));
   return expected && trial_.run(*expected, mutant).kills();
 }
 

@@ -3,6 +3,7 @@
 #include "runtime/sequence/Values.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace allele::search {
 namespace {
@@ -76,7 +77,9 @@ bool Hunter::hunt(const Turn &turn, Breeder &breeder, bool onlyBoundaries) {
     if ((!onlyBoundaries || (isBoundary(program_.mutantOf(entry.first)) && entry.second.distance != 0)) &&
         (!chosen || entry.second.turns < chosen->second.turns))
       chosen = &entry;
-  if (chosen)
+  if (chosen && chosen->second.distance == 0 && random_.oneIn(2))
+    roam(turn, breeder, chosen->first);
+  else if (chosen)
     chase(turn, breeder, chosen->first);
   return chosen != nullptr;
 }
@@ -93,7 +96,8 @@ void Hunter::survey(const Test &test) {
       prey.distance = distance;
     }
     prey.escapes += distance == 0 ? 1 : 0;
-    if (distance == 0 && (prey.escapes <= kEasyEscapes || random_.oneIn(prey.escapes / kEasyEscapes + 1)))
+    if (distance == 0 &&
+        (prey.escapes <= kEasyEscapes || random_.oneIn(static_cast<std::size_t>(std::sqrt(prey.escapes)))))
       infected.push_back(mutant);
   }
   strike(test, infected);
@@ -163,6 +167,25 @@ void Hunter::jumpToBoundary(const Turn &turn, GoalId mutant) {
       attempt(child, mutant);
     }
   }
+}
+
+/// A mutant that differs unseen needs another context. The tests that hold its function's counters have many.
+void Hunter::roam(const Turn &turn, Breeder &breeder, GoalId mutant) {
+  ++reached_.at(mutant).turns;
+  const GoalId parent = program_.goals[mutant].parents[0];
+  const model::LinkedFunction &function = program_.functions[program_.goals[mutant].function];
+  const auto &counters = program_.goals[random_.oneIn(2) ? parent : random_.pick(function.goals)].counters;
+  if (counters.empty())
+    return;
+  const Objective objective{.goal = parent};
+  breeder.adopt(judge_.population().pickReaching(random_.pick(counters), random_), &objective);
+  for (survey(Test(breeder.parent())); turn.mayGoOn() && isAlive(mutant);)
+    if (Test *child = breeder.propose(objective, random_.oneIn(4) ? &reached_.at(mutant).closest : nullptr)) {
+      contracts_.enforce(*child);
+      if (const sequence::Execution &execution = runner_.run(*child);
+          execution.verdict == sequence::Verdict::Passed)
+        survey(contracts::withoutSkippedCalls(*child, execution));
+    }
 }
 
 void Hunter::chase(const Turn &turn, Breeder &breeder, GoalId mutant) {

@@ -37,6 +37,7 @@ private:
   bool isAlive(model::GoalId mutant) const;
   void refresh();
   void chase(const Turn &turn, Breeder &breeder, model::GoalId mutant);
+  void roam(const Turn &turn, Breeder &breeder, model::GoalId mutant);
   void jumpToBoundary(const Turn &turn, model::GoalId mutant);
   /// Says whether the test has become the mutant's closest.
   bool attempt(sequence::Test &test, model::GoalId mutant);
