@@ -4,6 +4,8 @@
 #include "driver/verify/WrittenSuite.h"
 #include "runtime/os/Files.h"
 
+#include <set>
+
 namespace allele::verify {
 namespace {
 
@@ -46,6 +48,9 @@ private:
     Blame blame;
     for (auto [program, tests] : suite_.programs())
       for (const Order order : {Order::Written, Order::Shuffled}) {
+        // Those that are left have passed in those orders already.
+        if (order == Order::Shuffled && !shuffled_.insert(program).second)
+          continue;
         blame.merge(blameRun(tests, [&](const Names &some) { return runTests(program, some, order); }));
         std::erase_if(tests, [&blame](const std::string &test) { return blame.contains(test); });
       }
@@ -102,6 +107,7 @@ private:
   WrittenSuite suite_;
   SuiteBuild build_;
   std::filesystem::path filterFile_;
+  std::set<std::string> shuffled_; // programs
 };
 
 } // namespace

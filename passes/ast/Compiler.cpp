@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 
 namespace allele::ast {
 namespace {
@@ -52,7 +53,55 @@ public:
     compiler_.headers_.push_back({path, buffer && buffer->getBuffer().contains("__cplusplus"), includer});
   }
 
+  void If(SourceLocation at, SourceRange, ConditionValueKind value) override {
+    if (value == CVK_True)
+      noteTaken(at);
+  }
+  void Ifdef(SourceLocation at, const Token &, const MacroDefinition &macro) override {
+    if (macro)
+      noteTaken(at);
+  }
+  // Another branch is likely to declare the same names.
+  void Else(SourceLocation, SourceLocation start) override {
+    compiler_.unlocked_.erase(start.getRawEncoding());
+  }
+  void Elif(SourceLocation at, SourceRange, ConditionValueKind, SourceLocation start) override {
+    Else(at, start);
+  }
+  void Endif(SourceLocation at, SourceLocation start) override {
+    if (const auto section = compiler_.unlocked_.find(start.getRawEncoding());
+        section != compiler_.unlocked_.end())
+      section->second.end = at.getRawEncoding();
+  }
+
 private:
+  void noteTaken(SourceLocation at) {
+    const SourceManager &sources = compiler_.instance_.getSourceManager();
+    if (sources.isWrittenInMainFile(at) || sources.isInSystemHeader(at))
+      return;
+    const char *line = sources.getCharacterData(at);
+    StringRef condition(line, std::strcspn(line, "/\r\n"));
+    if (condition.contains("||") || condition.ends_with("\\"))
+      return;
+    for (const auto isLetter = [](char c) { return llvm::isAlnum(c) || c == '_'; }; !condition.empty();
+         condition = condition.drop_while(isLetter).drop_until(isLetter)) {
+      const Preprocessor &lexing = compiler_.preprocessor();
+      const MacroDirective *macro =
+          lexing.getLocalMacroDirective(lexing.getIdentifierInfo(condition.take_while(isLetter)));
+      if (!macro || sources.isInSystemHeader(macro->getLocation()) ||
+          compiler_.pathOf(macro->getLocation()).empty())
+        continue;
+      // The nearest includer that has the macro too.
+      const std::set<std::string> definers = compiler_.withIncluders(compiler_.homeOf(macro->getLocation()));
+      SourceLocation home = at;
+      while (home.isValid() && !definers.contains(compiler_.pathOf(home)))
+        home = sources.getIncludeLoc(sources.getFileID(home));
+      if (home != at)
+        compiler_.unlocked_[at.getRawEncoding()].home =
+            home.isValid() ? compiler_.pathOf(home) : compiler_.sourcePath();
+    }
+  }
+
   Compiler &compiler_;
 };
 
@@ -154,6 +203,16 @@ std::string Compiler::pathOf(SourceLocation location) const {
   const OptionalFileEntryRef file =
       sources.getFileEntryRefForID(sources.getFileID(sources.getExpansionLoc(location)));
   return file ? absolutePath(sources.getFileManager(), file->getName()) : "";
+}
+
+std::string Compiler::homeOf(SourceLocation location) const {
+  const SourceManager &sources = instance_.getSourceManager();
+  const SourceLocation at = sources.getExpansionLoc(location);
+  for (const auto &[begin, section] : unlocked_)
+    if (begin < at.getRawEncoding() && (section.end == 0 || at.getRawEncoding() < section.end) &&
+        sources.isWrittenInSameFile(at, SourceLocation::getFromRawEncoding(begin)))
+      return section.home;
+  return pathOf(at);
 }
 
 SourceLocation Compiler::endOfUnit() const {

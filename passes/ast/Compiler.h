@@ -40,6 +40,9 @@ public:
   std::vector<std::string> filesShowing(const std::set<std::string> &files) const;
   /// The absolute path of the file in which `location` was expanded; empty if there is none.
   std::string pathOf(clang::SourceLocation location) const;
+  /// The file to include for what is declared there. That is its own, unless it is in a section of a header
+  /// that a macro from outside unlocks, as `#define STB_IMPLEMENTATION` does.
+  std::string homeOf(clang::SourceLocation location) const;
 
   /// Parses `text` as a system header at the end of the unit, and gives it to the code generator. Of the
   /// unit's macros, only `macro` expands; but text that starts with a directive is preprocessed in full.
@@ -65,6 +68,12 @@ private:
   class IncludeRecorder;
   class ErrorCollector;
 
+  /// Its bounds are raw locations.
+  struct UnlockedSection {
+    std::uint64_t end = 0; // 0 until it is known
+    std::string home;
+  };
+
   void enter(const std::string &text, const std::string &macro);
   std::vector<clang::Decl *> parseEntered();
   clang::SourceLocation endOfUnit() const;
@@ -74,6 +83,7 @@ private:
   clang::CompilerInstance &instance_;
   std::vector<model::Header> headers_;
   std::map<std::string, std::set<std::string>> includers_;
+  std::map<std::uint64_t, UnlockedSection> unlocked_; // by where it begins
   bool isTrial_ = false;
   std::string error_;
   unsigned namedTypes_ = 0;

@@ -1,6 +1,7 @@
 #include "passes/ast/FunctionReader.h"
 
 #include "passes/ast/Declarator.h"
+#include "passes/ast/Formats.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -361,6 +362,16 @@ void FunctionReader::readVariadic(const FunctionDecl &function, Function &result
   result.isPrintfLike =
       types_[last.type].key == "const char *" && (format ? format->getType()->getName().contains("printf")
                                                          : name.ends_with("fmt") || name.ends_with("format"));
+  for (const auto &[text, types] :
+       types_[last.type].key == "const char *" ? findFormats(function) : std::vector<Format>()) {
+    std::vector<model::Slot> arguments;
+    for (const QualType type : types)
+      if (const std::optional<model::Slot> slot =
+              type->isScalarType() ? types_.slot(type, "value") : std::nullopt)
+        arguments.push_back(*slot);
+    if (arguments.size() == types.size())
+      result.formats.emplace_back(text, std::move(arguments));
+  }
   forEachStatement(function.getBody(), [&](const Stmt &statement) {
     if (const auto *read = dyn_cast<VAArgExpr>(&statement);
         read && !result.extraArgument && read->getType()->isScalarType())
@@ -418,7 +429,7 @@ void FunctionReader::locate(const NamedDecl &definition, model::Callable &callab
   callable.declaredIn.clear();
   for (const bool isSourcesTurn : {false, true})
     for (const Decl *declaration : declarations)
-      if (const std::string file = speller_.fileOf(*declaration);
+      if (const std::string file = speller_.homeOf(*declaration);
           speller_.isInSource(*declaration) == isSourcesTurn &&
           !llvm::is_contained(callable.declaredIn, file))
         callable.declaredIn.push_back(file);

@@ -31,6 +31,8 @@ struct Function {
   bool isVariadic = false;
   /// Its last fixed parameter is a printf format.
   bool isPrintfLike = false;
+  /// Or it is one of these, each with the arguments that follow it.
+  std::vector<std::pair<std::string, std::vector<model::Slot>>> formats;
   /// What the body reads with va_arg.
   std::optional<model::Slot> extraArgument;
 

@@ -96,7 +96,7 @@ std::optional<Function> FunctionReader::readMacro(const std::string &name, const
   callable.key = "macro " + name + " " + callable.key;
   callable.name = name;
   callable.pattern = name + "(" + join(operands) + ")";
-  callable.declaredIn = {compiler_.pathOf(macro.getDefinitionLoc())};
+  callable.declaredIn = {compiler_.homeOf(macro.getDefinitionLoc())};
   return wrapper;
 }
 

@@ -124,7 +124,7 @@ public:
   std::string name(const NamedDecl &declaration) {
     checkAccess(declaration);
     if (style_ != Style::Key && speller_.isSubjects(declaration))
-      spelling_.files.insert(speller_.fileOf(declaration));
+      spelling_.files.insert(speller_.homeOf(declaration));
     return scope(*declaration.getDeclContext()) + declaration.getNameAsString();
   }
 
@@ -363,7 +363,7 @@ Speller::Speller(Compiler &compiler) : compiler_(compiler) {
   for (const Decl *declaration : context.getTranslationUnitDecl()->decls())
     if (const auto *alias = dyn_cast<TypedefNameDecl>(declaration); alias && isSubjects(*alias))
       if (const QualType type = alias->getUnderlyingType(); type->getAsTagDecl() && !type.hasQualifiers())
-        if (const TagDecl *tag = type->getAsTagDecl()->getCanonicalDecl(); fileOf(*tag) == fileOf(*alias))
+        if (const TagDecl *tag = type->getAsTagDecl()->getCanonicalDecl(); homeOf(*tag) == homeOf(*alias))
           typedefOfTag_.emplace(tag, alias);
 }
 
@@ -426,8 +426,11 @@ bool Speller::isSubjects(const Decl &declaration) const {
 }
 
 bool Speller::isInSource(const Decl &declaration) const {
-  const SourceManager &sources = compiler_.context().getSourceManager();
-  return sources.isWrittenInMainFile(sources.getExpansionLoc(patternOf(declaration).getLocation()));
+  return homeOf(declaration) == compiler_.sourcePath();
+}
+
+std::string Speller::homeOf(const Decl &declaration) const {
+  return compiler_.homeOf(patternOf(declaration).getLocation());
 }
 
 std::string Speller::fileOf(const Decl &declaration) const {

@@ -48,6 +48,8 @@ public:
   bool isInSource(const clang::Decl &declaration) const;
   /// For an instantiation, that of its template.
   std::string fileOf(const clang::Decl &declaration) const;
+  /// As Compiler::homeOf.
+  std::string homeOf(const clang::Decl &declaration) const;
   std::uint32_t lineOf(const clang::Decl &declaration) const;
 
 private:

@@ -245,13 +245,22 @@ void Subject::readTemplate(FunctionTemplateDecl &pattern) {
     return;
   const std::size_t before = functions_.size();
   const TemplateParameterList &parameters = *pattern.getTemplateParameters();
-  if (llvm::all_of(parameters, llvm::IsaPred<TemplateTypeParmDecl>) && !parameters.hasParameterPack())
-    for (const char *declarator : {"int $", "std::string $"})
-      if (const QualType argument = compiler_.typeNamed(declarator);
-          !argument.isNull() && compiler_.complete(argument))
-        if (FunctionDecl *function = compiler_.instantiate(pattern, argument);
-            function && hasBodyHere(*function))
-          read(*function);
+  const auto readWith = [&](QualType argument) {
+    if (!argument.isNull() && !argument->isDependentType() && compiler_.complete(argument))
+      if (FunctionDecl *function = compiler_.instantiate(pattern, argument);
+          function && hasBodyHere(*function))
+        read(*function);
+  };
+  if (llvm::all_of(parameters, llvm::IsaPred<TemplateTypeParmDecl>) && !parameters.hasParameterPack()) {
+    if (const auto *first = cast<TemplateTypeParmDecl>(parameters.getParam(0)); first->hasDefaultArgument())
+      readWith(first->getDefaultArgument().getArgument().getAsType());
+    if (functions_.size() == before) {
+      for (const char *declarator : {"int $", "std::string $"})
+        readWith(compiler_.typeNamed(declarator));
+      for (Function &function : llvm::drop_begin(functions_, before))
+        function.callable.hasGuessedTypes = true;
+    }
+  }
   if (functions_.size() == before) {
     const FunctionDecl *definition = pattern.getTemplatedDecl()->getDefinition();
     skipped_.push_back(reader_.skipped(definition ? *definition : *pattern.getTemplatedDecl(),
@@ -293,7 +302,7 @@ void Subject::readUndefined(const FunctionDecl &function) {
       undefined_.emplace_back(Undefined{.name = function.getNameAsString(),
                                         .symbol = reader_.symbolOf(function),
                                         .signature = *signature,
-                                        .header = isInHeader ? speller_.fileOf(*declaration) : "",
+                                        .header = isInHeader ? speller_.homeOf(*declaration) : "",
                                         .isExternC = function.isExternC(),
                                         .isNoReturn = function.getMostRecentDecl()->isNoReturn()});
   for (const DeclContext *scope = function.getDeclContext(); scope; scope = scope->getParent())

@@ -134,7 +134,7 @@ TypeId TypeTable::add(QualType type) {
     if (tag->isCompleteDefinition() && speller_.isSubjects(*tag))
       row.type.definedIn = isa<ClassTemplateSpecializationDecl>(tag) && !row.facts.declaredIn.empty()
                                ? row.facts.declaredIn.front()
-                               : speller_.fileOf(*tag);
+                               : speller_.homeOf(*tag);
     if (!row.type.definedIn.empty())
       row.type.line = speller_.lineOf(*tag);
     if (kind == TypeKind::Enum)

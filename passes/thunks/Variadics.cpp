@@ -76,6 +76,12 @@ void addVariants(Draft &draft, const ast::Function &function) {
   const Callable callable = takesList ? throughHelper(draft, function.callable) : function.callable;
 
   // A format that the search chose freely would read arguments that are not there.
+  if (!function.formats.empty()) {
+    addVariant(draft, callable, "\"\"", {});
+    for (const auto &[text, arguments] : function.formats)
+      addVariant(draft, callable, '"' + text + '"', arguments);
+    return;
+  }
   if (function.isPrintfLike) {
     Slot text = draft.pointerSlot(draft.types.slot(draft.types.named("char $")), true, "text");
     text.isNonNull = true;

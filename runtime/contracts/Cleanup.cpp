@@ -34,6 +34,22 @@ CallableId acquirerOf(const Test &test, NodeId holder) {
   return kNo<CallableId>;
 }
 
+/// Gives a node to each pointer that a call has left in a cell, so that it can be passed on.
+std::vector<NodeId> openCells(const model::Program &program, Test &test, const std::vector<NodeId> &holders) {
+  std::vector<NodeId> opened;
+  for (const NodeId holder : holders) {
+    const model::Type &type = program.types[test[holder].type];
+    const auto takesIt = [&](NodeId user) { return std::ranges::count(test.operands(user), holder) != 0; };
+    const auto call = std::ranges::find_if(test.steps, takesIt);
+    if (test[holder].kind != NodeKind::List)
+      opened.push_back(holder);
+    else if (type.kind == TypeKind::Pointer && test[holder].size == 1 && call != test.steps.end() &&
+             std::ranges::count_if(test.nodes.ids(), takesIt) == 1)
+      opened.push_back(test.add({.type = type.element, .kind = NodeKind::Output}, std::array{*call, holder}));
+  }
+  return opened;
+}
+
 } // namespace
 
 bool soundsLikeRelease(const model::Callable &callable) {
@@ -78,7 +94,12 @@ Completion Cleanup::complete(const Test &test) {
       completion.covered = coveredGoals(program_, execution);
       return completion;
     }
-    isStuck = !releaseOne(completion.test, std::vector(execution.leakHolders), execution.leakedBlocks);
+    const std::size_t nodes = completion.test.nodes.size();
+    const std::vector<NodeId> holders = openCells(program_, completion.test, execution.leakHolders);
+    const bool hasOpened = completion.test.nodes.size() != nodes;
+    isStuck = !releaseOne(completion.test, holders, execution.leakedBlocks);
+    if (hasOpened)
+      completion.test = normalized(completion.test);
   }
 }
 

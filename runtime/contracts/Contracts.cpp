@@ -183,7 +183,18 @@ void Contracts::enforceOperand(Test &test, NodeId holder, std::size_t index) con
   const OperandRules &rules = of(test[holder])[index];
   const NodeId operand = test.operands(holder)[index];
   if (rules.endOf) {
-    const NodeId begin = test.operands(holder)[*rules.endOf];
+    NodeId begin = test.operands(holder)[*rules.endOf];
+    // A cursor that the call moves stands for the array that it starts at.
+    if (const model::TypeId element = sequence::referentOf(program_, test[holder], index).type;
+        isSet(begin) && program_.types[test[begin].type].kind == model::TypeKind::Pointer &&
+        program_.types[test[begin].type].element == element) {
+      begin = test[begin].kind == NodeKind::List && test[begin].size != 0 ? test.operands(begin)[0]
+                                                                          : model::kNo<NodeId>;
+      if (!isSet(begin))
+        begin = isSet(operand) && test[operand].kind == NodeKind::Null
+                    ? operand
+                    : test.add({.type = element, .kind = NodeKind::Null});
+    }
     const bool isArray =
         isSet(begin) && (test[begin].kind == NodeKind::Buffer || test[begin].kind == NodeKind::List);
     const bool fits = isArray && isSet(operand) && test[operand].kind == NodeKind::End &&

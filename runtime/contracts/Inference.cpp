@@ -14,6 +14,8 @@ using model::CallableKind;
 using model::TypeId;
 using model::TypeKind;
 
+constexpr std::size_t kFarthestLength = 3;
+
 bool soundsLikeCount(std::string_view name) {
   return hasWordEndingIn(name, {"count", "cnt"}) ||
          hasWord(name, {"n", "num", "nitems", "nmemb", "nelem", "argc"});
@@ -22,6 +24,13 @@ bool soundsLikeCount(std::string_view name) {
 bool soundsLikeLength(std::string_view name) {
   return soundsLikeCount(name) || hasWordEndingIn(name, {"len", "length", "size", "sz", "bytes"}) ||
          hasWord(name, {"capacity", "cap", "avail", "max"});
+}
+
+/// As `src` and `inputSize` do, or `dictStart` and `dictSize`.
+bool belongTogether(std::string_view array, std::string_view length) {
+  const auto bothHave = [&](Words words) { return hasWord(array, words) && hasWord(length, words); };
+  return bothHave({"src", "source", "in", "input"}) ||
+         bothHave({"dst", "dest", "destination", "out", "output"}) || commonPrefix(array, length) >= 3;
 }
 
 /// A parameter or a field.
@@ -209,6 +218,18 @@ private:
         add(RuleKind::EndOf, Origin::Name, index + 1, static_cast<std::int64_t>(index));
         paired.insert({index, index + 1});
       }
+    for (std::size_t apart = 1; apart <= kFarthestLength; ++apart)
+      for (std::size_t index = 0; index + apart < operands.size(); ++index)
+        if (belongTogether(operands[index].name, operands[index + apart].name))
+          pair(index, index + apart);
+    // Two arrays, and then the length of each.
+    for (std::size_t index = 0; index + 3 < operands.size(); ++index)
+      if (mayBeCountedBy(operands[index], operands[index + 2]) &&
+          mayBeCountedBy(operands[index + 1], operands[index + 3]) &&
+          !soundsLikeCount(operands[index + 3].name)) {
+        pair(index, index + 2);
+        pair(index + 1, index + 3);
+      }
     for (std::size_t index = 0; index < operands.size(); ++index)
       pair(index, index + 1);
     for (std::size_t index = 1; index < operands.size(); ++index)
@@ -216,9 +237,14 @@ private:
   }
 
   bool isRange(const Operand &begin, const Operand &end) const {
-    return begin.type == end.type && typeOf(begin.type).kind == TypeKind::Pointer &&
-           model::isScalar(typeOf(typeOf(begin.type).element).kind) &&
-           hasWord(end.name, {"end", "last", "limit"});
+    const auto pointeeOf = [&](TypeId id) {
+      return model::isSet(id) && typeOf(id).kind == TypeKind::Pointer ? typeOf(id).element
+                                                                      : model::kNo<TypeId>;
+    };
+    const TypeId element = pointeeOf(end.type);
+    return model::isSet(element) && model::isScalar(typeOf(element).kind) &&
+           (pointeeOf(begin.type) == element || pointeeOf(pointeeOf(begin.type)) == element) &&
+           hasWord(end.name, {"end", "last", "limit", "lim"});
   }
 
   const model::Program &program_;

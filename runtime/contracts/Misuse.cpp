@@ -28,6 +28,10 @@ public:
     return any([&](NodeId id) { return isCall(id) && std::ranges::count(kinds, callableOf(id).kind) != 0; });
   }
 
+  bool guessesTypes() const {
+    return any([&](NodeId id) { return isCall(id) && callableOf(id).hasGuessedTypes; });
+  }
+
   bool passesNull() const {
     return any([&](NodeId id) {
       const Node &node = test_[id];
@@ -298,6 +302,8 @@ std::string_view findBrokenRule(const model::Program &program, const Contracts &
     return "the code asserts or aborts on purpose, so this is a precondition";
   if (usesInternals(program, test))
     return "an internal function's callers may keep preconditions that the test does not";
+  if (calls.guessesTypes())
+    return "a template must be given the types that it is meant for";
   if (calls.callsAny({CallableKind::FieldSetter, CallableKind::GlobalSetter}))
     return "a field or a global that is set by hand must keep the code's invariants";
   if (calls.skipsInitializer() || calls.initializesTwice() || calls.mixesFamilies())

@@ -84,6 +84,13 @@ void Evaluator::execute() {
   }
 }
 
+void Evaluator::executeReversed() {
+  for (const NodeId id : test_->nodes.ids() | std::views::reverse)
+    if ((*test_)[id].kind == NodeKind::Buffer)
+      evaluate(id);
+  execute();
+}
+
 bool Evaluator::isAlive(NodeId id) const {
   const Value &value = values_[id];
   if (value.state != State::Borrowed)

@@ -30,6 +30,9 @@ public:
   void prepare(const sequence::Test &test, std::vector<sequence::NodeId> &calls, CallListener *listener);
   /// Inside a run of the machine, which may abandon it.
   void execute();
+  /// The same, with the test's arrays laid out in the opposite order. Code that compares the addresses of
+  /// two of them then shows that it is unstable.
+  void executeReversed();
 
   const sequence::Test &test() const { return *test_; }
   /// The call in progress when the run ended, if any.

@@ -4,6 +4,7 @@
 #include "runtime/exec/Leaks.h"
 #include "runtime/exec/Observer.h"
 #include "runtime/probes/Heap.h"
+#include "runtime/probes/Variation.h"
 
 #include <cstring>
 
@@ -162,7 +163,10 @@ const probes::RunResult &Executor::runMachine(const sequence::Test &test, Depth 
        .variation = variation,
        .isAudit = depth >= Depth::Audit,
        .allowsThreads = allowsThreads_},
-      [](void *evaluator) { static_cast<Evaluator *>(evaluator)->execute(); }, &evaluator_);
+      variation == probes::kLowestVariation
+          ? +[](void *evaluator) { static_cast<Evaluator *>(evaluator)->executeReversed(); }
+          : +[](void *evaluator) { static_cast<Evaluator *>(evaluator)->execute(); },
+      &evaluator_);
   distances_.endRun(execution_);
   execution_.infections = switches_.takeInfections();
   if (monitor_)

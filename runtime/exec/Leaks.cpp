@@ -71,7 +71,8 @@ void findLeaks(const Evaluator &evaluator, sequence::Execution &execution) {
   for (const NodeId id : test.nodes.ids()) {
     const NodeKind kind = test[id].kind;
     const Block *block = evaluator.isAlive(id) ? probes::blockAt(evaluator.objectOf(id)) : nullptr;
-    if (!block || (kind != NodeKind::Call && kind != NodeKind::Output && kind != NodeKind::Aggregate))
+    if (!block || (kind != NodeKind::Call && kind != NodeKind::Output && kind != NodeKind::Aggregate &&
+                   kind != NodeKind::List))
       continue;
     bool holds = isLeaked[block - blocks.data()];
     if (block->allocator == probes::Allocator::Test)

@@ -2,6 +2,8 @@
 #include "runtime/model/Linker.h"
 
 #include <algorithm>
+#include <fstream>
+#include <map>
 #include <set>
 #include <stdexcept>
 
@@ -9,6 +11,22 @@ namespace allele::model {
 namespace {
 
 namespace fs = std::filesystem;
+
+bool haveSameBytes(const fs::path &first, const fs::path &second) {
+  using Bytes = std::istreambuf_iterator<char>;
+  std::ifstream one(first, std::ios::binary);
+  std::ifstream other(second, std::ios::binary);
+  return one && other && std::equal(Bytes(one), Bytes(), Bytes(other), Bytes());
+}
+
+std::multimap<fs::path, fs::path> filesByName(const fs::path &fileOrFolder) {
+  std::multimap<fs::path, fs::path> files = {{fileOrFolder.filename(), fileOrFolder}};
+  if (fs::is_directory(fileOrFolder))
+    for (const auto &entry :
+         fs::recursive_directory_iterator(fileOrFolder, fs::directory_options::skip_permission_denied))
+      files.emplace(entry.path().filename(), entry.path());
+  return files;
+}
 
 std::set<std::string> findPublicHeaders(const Program &program, const std::vector<fs::path> &api) {
   std::set<std::string> all;
@@ -21,9 +39,17 @@ std::set<std::string> findPublicHeaders(const Program &program, const std::vecto
   std::set<std::string> chosen;
   for (const fs::path &given : api) {
     const fs::path wanted = fs::canonical(given);
+    // A build often copies its public headers to a folder of their own.
+    const std::multimap<fs::path, fs::path> files = filesByName(wanted);
+    const auto hasCopy = [&](const fs::path &header) {
+      const auto [first, end] = files.equal_range(header.filename());
+      return std::any_of(first, end, [&](const auto &file) {
+        return fs::is_regular_file(file.second) && haveSameBytes(file.second, header);
+      });
+    };
     bool isFound = false;
     for (const std::string &header : all)
-      if (liesIn(fs::weakly_canonical(header), wanted)) {
+      if (liesIn(fs::weakly_canonical(header), wanted) || hasCopy(header)) {
         chosen.insert(header);
         isFound = true;
       }

@@ -157,6 +157,7 @@ struct Callable {
   bool isExternal = true; // false for static functions and anonymous namespaces, unless inline in a header
   /// Arguments must have exactly the parameters' types, or the call may pick another overload or template.
   bool needsExactTypes = false;
+  bool hasGuessedTypes = false; // a template that may not be meant for the arguments that it was given
   /// Indices into Interface::helpers, in the order in which they must be defined before the call.
   std::vector<std::uint32_t> helpers;
   std::vector<std::string> includes; // standard headers that the pattern needs

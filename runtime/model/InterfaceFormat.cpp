@@ -45,9 +45,9 @@ void serialize(Archive &archive, Slot &slot) {
 template <class Archive>
 void serialize(Archive &archive, Callable &callable) {
   auto &[kind, key, name, symbol, pattern, parameters, result, declaredIn, file, line, isExternal,
-         needsExactTypes, helpers, includes, unit] = callable;
+         needsExactTypes, hasGuessedTypes, helpers, includes, unit] = callable;
   archive(kind, key, name, symbol, pattern, parameters, result, declaredIn, file, line, isExternal,
-          needsExactTypes, helpers, includes, unit);
+          needsExactTypes, hasGuessedTypes, helpers, includes, unit);
 }
 
 template <class Archive>

@@ -120,6 +120,8 @@ void Bytes::mutateText(std::string &bytes, model::CallableId callable) {
     bytes.insert(random_.oneIn(2) ? bytes.size() : bytes.rfind('\n', at) + 1, part_);
   } else if (choice >= 96 || (isStream && random_.oneIn(4)))
     changeDecimal(bytes, constants);
+  else if (random_.oneIn(12) && replaceWord(bytes, callable))
+    return;
   else if (choice < 14)
     bytes.insert(drawPosition(bytes), 1, drawByte(constants));
   else if (choice < 28)
@@ -143,6 +145,18 @@ void Bytes::mutateText(std::string &bytes, model::CallableId callable) {
     repeatPart(bytes);
   else
     changeInteger(bytes, constants);
+}
+
+/// A tokenizer has found a name there, and only the whole of a keyword gets past what reads it next.
+bool Bytes::replaceWord(std::string &bytes, model::CallableId callable) {
+  const auto from = bytes.begin() + static_cast<std::ptrdiff_t>(drawPosition(bytes));
+  const auto end = std::find_if(std::make_reverse_iterator(std::find_if_not(from, bytes.end(), isInWord)),
+                                bytes.rend(), isInWord);
+  const std::string_view keyword = seeds_.pickKeyword(callable, random_);
+  if (end == bytes.rend() || keyword.empty())
+    return false;
+  bytes.replace(std::find_if_not(end, bytes.rend(), isInWord).base(), end.base(), keyword);
+  return true;
 }
 
 void Bytes::splice(std::string &bytes, model::CallableId callable) {

@@ -21,6 +21,7 @@ private:
   void drawText(std::string &bytes, model::CallableId callable);
   void mutateText(std::string &bytes, model::CallableId callable);
   void mutateElements(std::string &bytes, const model::Type &element, const Constants &constants);
+  bool replaceWord(std::string &bytes, model::CallableId callable);
   void splice(std::string &bytes, model::CallableId callable);
   void drawLines(std::string &bytes, const Constants &constants);
   void repeatPart(std::string &bytes);

@@ -57,7 +57,16 @@ Constants Seeds::collect(std::span<const model::FunctionId> functions) const {
   sortAndDeduplicate(constants.reals);
   sortAndDeduplicate(constants.tokens);
   std::ranges::copy_if(constants.tokens, std::back_inserter(constants.formats), couldBeScanned);
+  std::ranges::copy_if(
+      constants.tokens, std::back_inserter(constants.keywords),
+      [](const std::string &token) { return token.size() > 1 && std::ranges::all_of(token, isInWord); });
   return constants;
+}
+
+std::string_view Seeds::pickKeyword(model::CallableId callable, Random &random) {
+  const Constants &constants =
+      aimed_ && !aimed_->keywords.empty() && !random.oneIn(3) ? *aimed_ : constantsNear(callable, random);
+  return constants.keywords.empty() ? std::string_view() : random.pick(constants.keywords);
 }
 
 const Constants &Seeds::constantsNear(model::CallableId callable, Random &random) {

@@ -5,6 +5,7 @@
 #include "runtime/search/Random.h"
 #include "runtime/sequence/Runner.h"
 
+#include <cctype>
 #include <optional>
 #include <string>
 #include <unordered_set>
@@ -19,7 +20,12 @@ struct Constants {
   std::vector<std::string> tokens;
   /// The tokens that could be formats for scanf.
   std::vector<std::string> formats;
+  std::vector<std::string> keywords; // the tokens that are one word
 };
+
+inline bool isInWord(unsigned char letter) {
+  return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
+}
 
 class Seeds {
 public:
@@ -43,6 +49,8 @@ public:
   /// What one call wrote is often what another reads, as with an encoder and its decoder.
   void addOutput(std::string_view output);
   /// Empty if there is none yet.
+  /// Mostly one of the function that is aimed at. May be empty.
+  std::string_view pickKeyword(model::CallableId callable, Random &random);
   std::string_view pickSample(model::CallableId callable, Random &random) const;
 
   /// Takes the strings that the current parent compared: among them are the keys that its objects know.

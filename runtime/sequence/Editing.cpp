@@ -82,11 +82,10 @@ bool isVisible(const model::Program &program, model::UnitId home, model::Callabl
   if (called.access == model::Access::Header || !isSet(home) || home == called.unit)
     return true;
   // An inline function needs its definition in sight; any other, only a declaration.
-  if (called.file != program.units[called.unit].source && !called.file.empty())
-    return program.sees(home, called.file);
-  return called.isExternal && std::ranges::any_of(called.declaredIn, [&](const std::string &file) {
-           return program.sees(home, file);
-         });
+  const bool isInHeader = called.file != program.units[called.unit].source && !called.file.empty();
+  return (isInHeader ? program.sees(home, called.file) : called.isExternal) &&
+         std::ranges::any_of(called.declaredIn,
+                             [&](const std::string &file) { return program.sees(home, file); });
 }
 
 bool usesInternals(const model::Program &program, const Test &test) {

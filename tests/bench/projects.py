@@ -26,7 +26,9 @@ PROJECTS = {
     "jansson": (f"{CMAKE} -DJANSSON_BUILD_DOCS=OFF", "-p out --api out/include/jansson.h"),
     "geographiclib": (CMAKE, "-p out --api include src"),
     "tinyobjloader": (CMAKE, "-p out --api tiny_obj_loader.h"),
-    "expat": (f"{CMAKE} -S expat", "-p out --api expat/lib/expat.h expat/lib"),
+    # Debian's patches have broken its build with CMake. This one needs autoconf, automake and libtool.
+    "expat": ("cd expat && ./buildconf.sh && CC=allele-cc CXX=allele-c++ ./configure && make -C lib",
+              "-p expat --api expat/lib/expat.h"),
 }
 BUILDS = {
     "plain": ("clang-22", "clang++-22", "-O0"),
