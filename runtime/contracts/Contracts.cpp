@@ -215,8 +215,9 @@ void Contracts::enforceOperand(Test &test, NodeId holder, std::size_t index) con
 void Contracts::enforceSize(Test &test, NodeId holder, std::size_t index) const {
   const OperandRules &rules = of(test[holder])[index];
   const sequence::Node operand = test[test.operands(holder)[index]];
+  const bool isCursor = rules.isBegin && program_.types[operand.type].kind == model::TypeKind::Pointer;
   // Unless something else says how far it extends, a pointer points at one thing at least.
-  const bool needsOne = operand.size == 0 && !operand.isTerminated && !rules.hasExtent() &&
+  const bool needsOne = operand.size == 0 && !operand.isTerminated && (!rules.hasExtent() || isCursor) &&
                         (operand.kind == NodeKind::Buffer || operand.kind == NodeKind::List);
   const std::size_t least = std::max<std::size_t>(rules.minElements, needsOne);
   if (least <= (operand.kind == NodeKind::Aggregate ? 1 : 0) && !rules.isNullTerminated)

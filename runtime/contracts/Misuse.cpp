@@ -226,6 +226,26 @@ public:
                          [&](NodeId step) { return isSubjects(callableOf(step).kind); }) > 1;
   }
 
+  bool fillsPointerTwice() const {
+    return any([&](NodeId id) {
+      return test_[id].kind == NodeKind::List && program_.types[test_[id].type].kind == TypeKind::Pointer &&
+             std::ranges::count_if(test_.steps, [&](NodeId step) {
+               return std::ranges::count(test_.operands(step), id) != 0;
+             }) > 1;
+    });
+  }
+
+  /// Whether it releases a `void *` that no trial has shown to be the caller's.
+  bool releasesLoan() const {
+    return std::ranges::any_of(test_.steps, [&](NodeId step) {
+      return soundsLikeRelease(callableOf(step)) &&
+             std::ranges::any_of(test_.operands(step), [&](NodeId operand) {
+               return isCall(operand) && program_.types[test_[operand].type].kind == TypeKind::Void &&
+                      contracts_.releaserOf(test_[operand].callable) != test_[step].callable;
+             });
+    });
+  }
+
   bool passesUntypedMemory() const {
     return any([&](NodeId id) {
       return test_[id].kind == NodeKind::Buffer && program_.types[test_[id].type].kind == TypeKind::Void;
@@ -327,6 +347,10 @@ std::string_view findBrokenRule(const model::Program &program, const Contracts &
   if (group != FailureClass::Leak && calls.passesNull() &&
       (group == FailureClass::Null || group == FailureClass::Other))
     return kNullRule;
+  if (group == FailureClass::Leak && calls.fillsPointerTwice())
+    return "a handle must be released before its variable is filled again";
+  if (group == FailureClass::Lifetime && calls.releasesLoan())
+    return "memory that is only lent must not be released";
   if (calls.usesStaleHandle())
     return "a handle must not be used once its owner has changed";
   if (group != FailureClass::Leak && calls.ignoresFailedAllocation())

@@ -109,7 +109,8 @@ void resetArena() {
   poison({arena.runBegin, alignUp(arena.blockEnd, kGranule)}, Poison::HeapRedZone);
 
   constexpr std::size_t kShifts = (512 << 10) / kDefaultAlignment;
-  arena.runBegin = arena.keptEnd + varied(Aspect::HeapAddress, kShifts) * kDefaultAlignment;
+  const std::size_t shift = varied(Aspect::HeapAddress, kShifts);
+  arena.runBegin = arena.keptEnd + byVariation<std::size_t>(0, shift, kShifts - 1, shift) * kDefaultAlignment;
   arena.blockEnd = arena.redZoneEnd = arena.runBegin;
   arena.count = arena.keptCount;
   arena.liveCount = arena.charged = 0;

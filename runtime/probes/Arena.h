@@ -8,7 +8,8 @@
 
 namespace allele::probes {
 
-inline constexpr Range kArena = {0x6000'0000'0000, 0x6000'4000'0000};
+/// Its start is where a shift changes the sign of an address that is cut to an `int`.
+inline constexpr Range kArena = {0x6000'7ffc'0000, 0x6000'c000'0000};
 inline constexpr std::size_t kDefaultAlignment = 16;
 
 void mapArena();

@@ -72,6 +72,8 @@ constexpr std::uint32_t kMostStepsInQuery = 2'000'000;
 /// Checks are many, and most of them cannot fail.
 constexpr unsigned kDelayOfChecks = 2;
 constexpr unsigned kDelayOfMutants = 2;
+/// Unless they are a criterion, they wait for every attempt on a branch.
+constexpr unsigned kDelayOfUnwantedMutants = 8;
 constexpr unsigned kMostChangesOfLead = 3;
 constexpr std::size_t kMostLinesNamed = 8;
 
@@ -193,7 +195,11 @@ Agenda::Task &Agenda::taskOfCheck(model::SiteId id) {
 Agenda::Task &Agenda::taskOfMutant(GoalId goal) {
   Task *&task = ofGoals_[goal];
   if (!task) {
-    task = &tasks_.emplace_back(Task{.goal = goal, .delay = kDelayOfMutants, .nextProof = 1});
+    task = &tasks_.emplace_back(Task{.goal = goal,
+                                     .delay = program_.criteria.has(options::Criterion::Mutation)
+                                                  ? kDelayOfMutants
+                                                  : kDelayOfUnwantedMutants,
+                                     .nextProof = 1});
     for (const model::LinkedMutant::Copy &copy : program_.mutantOf(goal).copies)
       task->claims.emplace_back(Claim{.counter = numberOf(copy.entry), .mutant = model::indexOf(copy.own)},
                                 numberOf(copy.entry));

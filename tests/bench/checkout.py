@@ -35,6 +35,19 @@ class Edit:
     def is_killed(self) -> bool:
         return self.status in ("Killed", "Timeout")
 
+    @contextlib.contextmanager
+    def made_in(self, top: Path) -> Iterator[None]:
+        path = top / self.file
+        original = path.read_bytes()
+        lines = original.decode().splitlines(keepends=True)
+        before = "".join(lines[:self.start[0] - 1]) + lines[self.start[0] - 1][:self.start[1] - 1]
+        after = lines[self.end[0] - 1][self.end[1] - 1:] + "".join(lines[self.end[0]:])
+        path.write_bytes((before + self.replacement + after).encode())
+        try:
+            yield
+        finally:
+            path.write_bytes(original)
+
 
 def mutants_in(report: Path) -> dict[str, Edit]:
     def place(position: Any) -> tuple[int, int]:
@@ -73,19 +86,6 @@ class Checkout:
 
     def allele(self, *words: str | Path) -> str:
         return run([DRIVER, *words], self.top)
-
-    @contextlib.contextmanager
-    def edited(self, edit: Edit) -> Iterator[None]:
-        path = self.top / edit.file
-        original = path.read_bytes()
-        lines = original.decode().splitlines(keepends=True)
-        before = "".join(lines[:edit.start[0] - 1]) + lines[edit.start[0] - 1][:edit.start[1] - 1]
-        after = lines[edit.end[0] - 1][edit.end[1] - 1:] + "".join(lines[edit.end[0]:])
-        path.write_bytes((before + edit.replacement + after).encode())
-        try:
-            yield
-        finally:
-            path.write_bytes(original)
 
     def build_plainly(self) -> Path:
         """With nothing of Allele's, and only what is out of date."""

@@ -51,7 +51,7 @@ def recheck(checkout: Checkout, edits: list[Edit]) -> list[float]:
     seconds = []
     for edit in edits:
         start = time.monotonic()
-        with checkout.edited(edit):
+        with edit.made_in(checkout.top):
             if checkout.passes_plainly() == edit.is_killed:
                 print(f"another verdict after a rebuild: {edit}", flush=True)
         seconds.append(time.monotonic() - start)

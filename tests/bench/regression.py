@@ -39,7 +39,7 @@ def trial(checkout: Checkout, edit: Edit) -> Any:
     report = checkout.top / ".git" / "suspects"
     stored = checkout.top / ".git" / "trials" / edit.name
     if not stored.exists():
-        with checkout.edited(edit):
+        with edit.made_in(checkout.top):
             start = time.monotonic()
             chosen = checkout.allele("select", "--since", "HEAD").strip().removeprefix("--gtest_filter=")
             middle = time.monotonic()

@@ -97,9 +97,9 @@ TEST(Verifier, KeepsAndMeasuresOnlyTheTestsThatHold) {
                                                    "TEST(A, Passes)\n{ EXPECT_TRUE(both(true, true)); }\n\n"
                                                    "TEST(A, Spoils)\n{ isSpoiled = !both(false, false); }\n");
   EXPECT_EQ(report["tests"][1]["first_line"], 7);
-  EXPECT_EQ(
-      report["files"][0]["branches"].dump(),
-      R"({"total":4,"covered":3,"predicted":4,"open":[{"line":1,"condition":"0:1:38-1:39","outcome":false}]})");
+  EXPECT_EQ(report["files"][0]["branches"].dump(),
+            R"({"total":4,"covered":3,"predicted":4,"infeasible":0,)"
+            R"("open":[{"line":1,"condition":"0:1:38-1:39","outcome":false}]})");
   EXPECT_EQ(os::readFile(suite / "corpus.json"), "{\"version\":1,\"tests\":[\n{\"name\":\"A.Passes\"}\n]}\n");
   EXPECT_EQ(report["criteria"]["mcdc"]["covered"], 1);
   EXPECT_NO_THROW(writer::OutputFolder(suite).check());

@@ -72,6 +72,8 @@ TEST_F(Selection, WantsOnlyVectorsThatCompleteAPair) {
   for (model::Goal &goal : sketch.program.goals)
     goal.kind = model::OutcomeKind::Vector;
   sketch.program.conditions = {{.pairs = {{GoalId{0}, GoalId{1}}}}, {.pairs = {{GoalId{2}, GoalId{3}}}}};
+  for (model::McdcCondition &condition : sketch.program.conditions)
+    condition.function = model::FunctionId{0};
   addWitness(open, {GoalId{0}, GoalId{1}, GoalId{2}});
 
   EXPECT_THAT(choose().at(0).purpose, testing::ElementsAre(GoalId{0}, GoalId{1}));
