@@ -90,7 +90,7 @@ os::ProcessResult SuiteBuild::build(const std::vector<std::string> &targets) con
 }
 
 os::ProcessResult SuiteBuild::run(const std::string &program, std::vector<std::string> arguments,
-                                  double seconds, bool isCounted) const {
+                                  double seconds, Run kind) const {
   arguments.insert(arguments.begin(), binaries_ / program);
   os::emptyFolder(scratch_);
   // After the run in order, a test gets what earlier ones left in memory, as it would without the sanitizers.
@@ -102,9 +102,9 @@ os::ProcessResult SuiteBuild::run(const std::string &program, std::vector<std::s
        .folder = scratch_,
        .environment = {{"TMPDIR", scratch_},
                        {"TEST_TMPDIR", scratch_},
-                       {"LLVM_PROFILE_FILE", (isCounted ? profiles_ : scratch_) / "%m.profraw"},
-                       {"ASAN_OPTIONS", isCounted ? "symbolize=0" : kReusingMemory},
-                       {"LSAN_OPTIONS", ""},
+                       {"LLVM_PROFILE_FILE", kind == Run::InOrder ? profiles_ / "%m.profraw" : "/dev/null"},
+                       {"ASAN_OPTIONS", kind == Run::InOrder ? "symbolize=0" : kReusingMemory},
+                       {"LSAN_OPTIONS", kind == Run::Shuffled ? "detect_leaks=0" : ""},
                        {"MSAN_OPTIONS", "symbolize=0"},
                        {"UBSAN_OPTIONS", "report_error_type=1"}},
        .output = os::Output::Merge,

@@ -17,6 +17,12 @@ enum class Purpose : std::uint8_t {
   List,       // for the commands alone
 };
 
+enum class Run : std::uint8_t {
+  InOrder,  // only this adds to the coverage
+  Shuffled, // its leaks are known by then, and looking for them takes longer than an isolated test
+  Reproducer,
+};
+
 struct BuildSettings {
   std::filesystem::path suite; // absolute
   std::filesystem::path work;  // a folder for all that is written
@@ -39,9 +45,9 @@ public:
   const std::filesystem::path &binaries() const { return binaries_; }
   bool has(const std::string &program) const { return std::filesystem::exists(binaries_ / program); }
 
-  /// Runs a built program in a scratch folder. Only a run that `isCounted` adds to the coverage.
+  /// Runs a built program in a scratch folder.
   os::ProcessResult run(const std::string &program, std::vector<std::string> arguments, double seconds,
-                        bool isCounted) const;
+                        Run kind) const;
   std::map<std::filesystem::path, Coverage> measure(const std::vector<std::string> &programs) const;
   void forgetCoverage() const;
 

@@ -14,8 +14,6 @@ constexpr int kShuffles = 3;
 constexpr double kSecondsPerProgram = 20;
 constexpr double kSecondsPerTest = 0.25;
 
-enum class Order : std::uint8_t { Written, Shuffled };
-
 class Verifier {
 public:
   explicit Verifier(const BuildSettings &settings)
@@ -47,9 +45,9 @@ private:
     build_.forgetCoverage();
     Blame blame;
     for (auto [program, tests] : suite_.programs())
-      for (const Order order : {Order::Written, Order::Shuffled}) {
+      for (const Run order : {Run::InOrder, Run::Shuffled}) {
         // Those that are left have passed in those orders already.
-        if (order == Order::Shuffled && !shuffled_.insert(program).second)
+        if (order == Run::Shuffled && !shuffled_.insert(program).second)
           continue;
         blame.merge(blameRun(tests, [&](const Names &some) { return runTests(program, some, order); }));
         std::erase_if(tests, [&blame](const std::string &test) { return blame.contains(test); });
@@ -70,21 +68,20 @@ private:
     return blame;
   }
 
-  os::ProcessResult runTests(const std::string &program, const Names &tests, Order order) const {
+  os::ProcessResult runTests(const std::string &program, const Names &tests, Run order) const {
     // In a file, since the names can be too many for one argument. No test is called "none".
     std::string filter = "--gtest_filter=none";
     for (const std::string &test : tests)
       filter.append(":").append(test);
     os::writeFile(filterFile_, filter + "\n");
 
-    const int repeats = order == Order::Shuffled ? kShuffles : 1;
-    os::ProcessResult result = build_.run(
-        program,
-        {"--gtest_flagfile=" + filterFile_.string(), "--gtest_color=no", "--gtest_brief=0",
-         "--gtest_print_time=1", order == Order::Shuffled ? "--gtest_shuffle" : "--gtest_shuffle=0",
-         "--gtest_random_seed=1", "--gtest_repeat=" + std::to_string(repeats)},
-        kSecondsPerProgram + kSecondsPerTest * repeats * static_cast<double>(tests.size()),
-        order == Order::Written);
+    const int repeats = order == Run::Shuffled ? kShuffles : 1;
+    os::ProcessResult result =
+        build_.run(program,
+                   {"--gtest_flagfile=" + filterFile_.string(), "--gtest_color=no", "--gtest_brief=0",
+                    "--gtest_print_time=1", order == Run::Shuffled ? "--gtest_shuffle" : "--gtest_shuffle=0",
+                    "--gtest_random_seed=1", "--gtest_repeat=" + std::to_string(repeats)},
+                   kSecondsPerProgram + kSecondsPerTest * repeats * static_cast<double>(tests.size()), order);
     if (result.output.find("LeakSanitizer has encountered a fatal error") != std::string::npos)
       throw project::InputError(
           "LeakSanitizer cannot run here, as under a debugger or strace, so the suite is not verified");
@@ -98,7 +95,8 @@ private:
     for (const std::string &reproducer : reproducers)
       if (!build.has(reproducer))
         blame[reproducer] = "its reproducer does not build";
-      else if (sanitizerFinding(build.run(reproducer, {}, kSecondsPerProgram, false).output).empty())
+      else if (sanitizerFinding(build.run(reproducer, {}, kSecondsPerProgram, Run::Reproducer).output)
+                   .empty())
         blame[reproducer] = "its reproducer trips no sanitizer";
     return blame;
   }

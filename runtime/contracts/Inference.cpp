@@ -213,11 +213,15 @@ private:
       add(RuleKind::CountedBy, Origin::Name, array, static_cast<std::int64_t>(length));
       paired.insert({array, length});
     };
-    for (std::size_t index = 0; index + 1 < operands.size(); ++index)
-      if (isRange(operands[index], operands[index + 1]) && !paired.contains(index)) {
-        add(RuleKind::EndOf, Origin::Name, index + 1, static_cast<std::int64_t>(index));
-        paired.insert({index, index + 1});
-      }
+    for (const bool isAdjacent : {true, false})
+      for (std::size_t end = 0; end < operands.size(); ++end)
+        for (std::size_t begin = 0; begin < operands.size(); ++begin)
+          if (begin != end && !paired.contains(begin) && !paired.contains(end) &&
+              isRange(operands[begin], operands[end]) &&
+              (isAdjacent ? begin + 1 == end : hasWord(operands[begin].name, {"start", "begin"}))) {
+            add(RuleKind::EndOf, Origin::Name, end, static_cast<std::int64_t>(begin));
+            paired.insert({begin, end});
+          }
     for (std::size_t apart = 1; apart <= kFarthestLength; ++apart)
       for (std::size_t index = 0; index + apart < operands.size(); ++index)
         if (belongTogether(operands[index].name, operands[index + apart].name))

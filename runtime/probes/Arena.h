@@ -8,8 +8,8 @@
 
 namespace allele::probes {
 
-/// Its start is where a shift changes the sign of an address that is cut to an `int`.
-inline constexpr Range kArena = {0x6000'7ffc'0000, 0x6000'c000'0000};
+/// It starts where a small shift takes an address that is cut to 32 bits from one extreme to the other.
+inline constexpr Range kArena = {0x6000'fffc'0000, 0x6001'4000'0000};
 inline constexpr std::size_t kDefaultAlignment = 16;
 
 void mapArena();

@@ -176,11 +176,9 @@ private:
     std::string declarator = resultDeclarator();
     std::string statement;
     if (isConstructor()) {
-      // Only a constructor that somebody wrote is sure to run without the braces.
+      // Without the braces, a constructor that nobody wrote would leave fields unset.
       const std::string list = model::spellCall(spelling_, arguments_);
-      statement = scope_.literals.declare(declarator, name) + (!list.empty()               ? "(" + list + ")"
-                                                               : isSet(callable_.function) ? ""
-                                                                                           : "{}");
+      statement = scope_.literals.declare(declarator, name) + (list.empty() ? "{}" : "(" + list + ")");
     } else {
       const bool repeatsType = callable_.kind == CallableKind::Maker ||
                                value_.text.starts_with(scope_.literals.declare(declarator, "") + "(");

@@ -1,10 +1,10 @@
 // No distance leads through a hash. The solver starts from the closest test, and solves for its numbers.
 // RUN: %cxx -O2 %s %runtime -o %t.gen
-// RUN: %t.gen %quick --executions 1500000 --no-solver --out %t.suite
+// RUN: %t.gen %quick --executions 1500000 --seed 2 --no-solver --out %t.suite
 // RUN: %python %S/Inputs/verdicts.py %t.suite/report.json | FileCheck %s --check-prefix WITHOUT
-// RUN: %t.gen %quick --executions 1500000 --out %t.suite
+// RUN: %t.gen %quick --executions 1500000 --seed 2 --out %t.suite
 // RUN: %python %S/Inputs/verdicts.py %t.suite/report.json | FileCheck %s
-// RUN: %t.gen %quick --executions 1500000 --out %t.again
+// RUN: %t.gen %quick --executions 1500000 --seed 2 --out %t.again
 // RUN: diff %t.suite/corpus.json %t.again/corpus.json
 // WITHOUT: 6 of 10 covered
 // CHECK: 10 of 10 covered
