@@ -126,6 +126,9 @@ os::Command TestBed::commandOf(std::size_t program, const fs::path &job) const {
                          .output = os::Output::Merge,
                          .timeLimit = std::chrono::seconds(seconds_[program]),
                          .sandbox = settings_.writable};
+  // A generated test needs far less, and a mutant can spend many seconds on filling gigabytes.
+  if (settings_.folder.empty())
+    command.environment["ASAN_OPTIONS"] += ":max_allocation_size_mb=128";
   if (command.sandbox)
     command.sandbox->insert(command.sandbox->end(), {job, settings_.work / "models"});
   if (isCommand(program))

@@ -78,7 +78,7 @@ struct AlleleUnit {
   uint64_t threadLocalCount;
 };
 
-enum AlleleCheck {
+enum AlleleCheck : unsigned {
   AlleleCheckSignedOverflow,
   AlleleCheckDivision, // by zero, or of the minimum by -1
   AlleleCheckShift,
