@@ -18,6 +18,10 @@ namespace fs = std::filesystem;
 constexpr auto kFlags = "-O0 -w -ferror-limit=0 -fprofile-instr-generate=/dev/null "
                         "-fcoverage-compilation-dir=/ -fcoverage-mapping -fcoverage-mcdc "
                         "-fsanitize=address,undefined -fno-sanitize-recover=all";
+/// Optimising GoogleTest's macros takes long, and shows nothing.
+constexpr auto kSpareTests = R"(file(GLOB spared api/*.cpp support/*)
+set_source_files_properties(${spared} PROPERTIES COMPILE_FLAGS -O0)
+)";
 /// A program with a time limit is ended together with its children, which a build needs when it is
 /// interrupted.
 constexpr std::chrono::hours kToolTimeLimit{24};
@@ -28,6 +32,12 @@ fs::path cmake() {
 fs::path ninja() {
   return project::toolInPath("ninja", "ninja-build");
 }
+fs::path gcc() {
+  return project::toolInPath("gcc", "gcc");
+}
+fs::path gxx() {
+  return project::toolInPath("g++", "g++");
+}
 fs::path llvmProfdata() {
   return project::llvmTool("llvm-profdata", "llvm-22");
 }
@@ -35,6 +45,7 @@ fs::path llvmProfdata() {
 std::string flagsFor(Purpose purpose) {
   if (purpose != Purpose::Trace)
     return purpose == Purpose::Verify       ? kFlags
+           : purpose == Purpose::Gcc        ? "-O2 -w"
            : purpose == Purpose::CheckReads ? "-O0 -w -fsanitize=memory"
                                             : "";
   std::ostringstream flags("-O0 -w -fsanitize=address", std::ios::ate);
@@ -52,7 +63,7 @@ std::string outputOf(os::ProcessResult result, const std::string &action) {
 } // namespace
 
 void SuiteBuild::checkTools() {
-  for (const auto tool : {cmake, ninja, llvmProfdata})
+  for (const auto tool : {cmake, ninja, gcc, gxx, llvmProfdata})
     tool();
   const auto requireHeader = [&](const std::string &header, const std::string &what,
                                  const std::string &package) {
@@ -71,10 +82,14 @@ SuiteBuild::SuiteBuild(BuildSettings settings) : settings_(std::move(settings)) 
   const std::string flags = flagsFor(settings_.purpose);
   const std::string tracer =
       settings_.purpose == Purpose::Trace ? '"' + project::tracerPath().string() + '"' : "";
+  const bool isGcc = settings_.purpose == Purpose::Gcc;
+  const fs::path prelude = settings_.work / "prelude.cmake";
+  os::writeFile(prelude, isGcc ? kSpareTests : "");
   // As a build type's flags, they do not slow down CMake's trials of the compilers.
   outputOf(runTool({cmake(), "-S", settings_.suite, "-B", binaries_, "-GNinja", "-DCMAKE_BUILD_TYPE=Verify",
-                    "-DCMAKE_C_COMPILER=" + project::cCompiler().string(),
-                    "-DCMAKE_CXX_COMPILER=" + project::cxxCompiler().string(),
+                    "-DCMAKE_PROJECT_INCLUDE=" + prelude.string(),
+                    "-DCMAKE_C_COMPILER=" + (isGcc ? gcc() : project::cCompiler()).string(),
+                    "-DCMAKE_CXX_COMPILER=" + (isGcc ? gxx() : project::cxxCompiler()).string(),
                     "-DCMAKE_C_COMPILER_LAUNCHER=" + cache_.launcher().string(),
                     "-DCMAKE_CXX_COMPILER_LAUNCHER=" + cache_.launcher().string(),
                     "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-DCMAKE_EXE_LINKER_FLAGS_VERIFY=" + tracer,

@@ -12,6 +12,7 @@ namespace allele::verify {
 
 enum class Purpose : std::uint8_t {
   Verify,
+  Gcc,        // optimised and with no sanitizer, so that all lies elsewhere in memory
   CheckReads, // with MemorySanitizer, which cannot be combined with the others
   Trace,      // with mutants and traces instead of llvm-cov's counters
   List,       // for the commands alone

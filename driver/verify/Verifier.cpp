@@ -4,7 +4,7 @@
 #include "driver/verify/WrittenSuite.h"
 #include "runtime/os/Files.h"
 
-#include <set>
+#include <utility>
 
 namespace allele::verify {
 namespace {
@@ -30,29 +30,43 @@ public:
     suite_.setCoverage(build_.measure(programs));
     suite_.dropFaults(findFalseFaults(build_, suite_.reproducers(false)));
     if (const Names reproducers = suite_.reproducers(true); !reproducers.empty()) {
-      BuildSettings settings = settings_;
-      settings.work /= "reads";
-      settings.purpose = Purpose::CheckReads;
-      std::filesystem::create_directories(settings.work);
-      suite_.dropFaults(findFalseFaults(SuiteBuild(settings), reproducers));
+      suite_.dropFaults(findFalseFaults(another(Purpose::CheckReads, "reads"), reproducers));
     }
   }
 
 private:
+  SuiteBuild another(Purpose purpose, const std::string &folder) const {
+    BuildSettings settings = settings_;
+    settings.work /= folder;
+    settings.purpose = purpose;
+    return SuiteBuild(settings);
+  }
+
   Blame findBadTests() {
     if (const os::ProcessResult result = build_.build({"all"}); !result.succeeded())
       return blameFailedBuild(result.output);
     build_.forgetCoverage();
     Blame blame;
-    for (auto [program, tests] : suite_.programs())
-      for (const Run order : {Run::InOrder, Run::Shuffled}) {
-        // Those that are left have passed in those orders already.
-        if (order == Run::Shuffled && !shuffled_.insert(program).second)
-          continue;
-        blame.merge(blameRun(tests, [&](const Names &some) { return runTests(program, some, order); }));
-        std::erase_if(tests, [&blame](const std::string &test) { return blame.contains(test); });
-      }
+    addBlame(build_, Run::InOrder, "", blame);
+    // The tests that are left have passed these once, and dropping others does not change them.
+    if (std::exchange(hasRun_, true))
+      return blame;
+    addBlame(build_, Run::Shuffled, "", blame);
+    const SuiteBuild gcc = another(Purpose::Gcc, "gcc");
+    gcc.build({"all"}); // the subject may be for Clang alone
+    for (const Run order : {Run::InOrder, Run::Shuffled})
+      addBlame(gcc, order, "built by GCC, it ", blame);
     return blame;
+  }
+
+  void addBlame(const SuiteBuild &build, Run order, const std::string &preface, Blame &blame) const {
+    for (auto [program, tests] : suite_.programs()) {
+      std::erase_if(tests, [&blame](const std::string &test) { return blame.contains(test); });
+      if (build.has(program))
+        for (const auto &[test, reason] :
+             blameRun(tests, [&](const Names &some) { return runTests(build, program, some, order); }))
+          blame[test] = preface + reason;
+    }
   }
 
   Blame blameFailedBuild(const std::string &log) const {
@@ -68,7 +82,8 @@ private:
     return blame;
   }
 
-  os::ProcessResult runTests(const std::string &program, const Names &tests, Run order) const {
+  os::ProcessResult runTests(const SuiteBuild &build, const std::string &program, const Names &tests,
+                             Run order) const {
     // In a file, since the names can be too many for one argument. No test is called "none".
     std::string filter = "--gtest_filter=none";
     for (const std::string &test : tests)
@@ -77,11 +92,11 @@ private:
 
     const int repeats = order == Run::Shuffled ? kShuffles : 1;
     os::ProcessResult result =
-        build_.run(program,
-                   {"--gtest_flagfile=" + filterFile_.string(), "--gtest_color=no", "--gtest_brief=0",
-                    "--gtest_print_time=1", order == Run::Shuffled ? "--gtest_shuffle" : "--gtest_shuffle=0",
-                    "--gtest_random_seed=1", "--gtest_repeat=" + std::to_string(repeats)},
-                   kSecondsPerProgram + kSecondsPerTest * repeats * static_cast<double>(tests.size()), order);
+        build.run(program,
+                  {"--gtest_flagfile=" + filterFile_.string(), "--gtest_color=no", "--gtest_brief=0",
+                   "--gtest_print_time=1", order == Run::Shuffled ? "--gtest_shuffle" : "--gtest_shuffle=0",
+                   "--gtest_random_seed=1", "--gtest_repeat=" + std::to_string(repeats)},
+                  kSecondsPerProgram + kSecondsPerTest * repeats * static_cast<double>(tests.size()), order);
     if (result.output.find("LeakSanitizer has encountered a fatal error") != std::string::npos)
       throw project::InputError(
           "LeakSanitizer cannot run here, as under a debugger or strace, so the suite is not verified");
@@ -105,7 +120,7 @@ private:
   WrittenSuite suite_;
   SuiteBuild build_;
   std::filesystem::path filterFile_;
-  std::set<std::string> shuffled_; // programs
+  bool hasRun_ = false;
 };
 
 } // namespace

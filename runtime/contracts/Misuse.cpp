@@ -19,6 +19,8 @@ using sequence::Node;
 using sequence::NodeId;
 using sequence::NodeKind;
 
+constexpr std::string_view kUntypedRule = "a void pointer must point at what the code expects";
+
 class Inspection {
 public:
   Inspection(const model::Program &program, const Contracts &contracts, const sequence::Test &test)
@@ -246,10 +248,21 @@ public:
     });
   }
 
-  bool passesUntypedMemory() const {
+  /// Bytes of no given length, where the code has turned out to look inside.
+  bool forgesHandle() const {
     return any([&](NodeId id) {
-      return test_[id].kind == NodeKind::Buffer && program_.types[test_[id].type].kind == TypeKind::Void;
+      const std::span<const OperandRules> rules = contracts_.of(test_[id]);
+      for (std::size_t index = 0; index < rules.size(); ++index)
+        if (const NodeId operand = test_.operands(id)[index]; rules[index].minElements != 0 &&
+                                                              !rules[index].hasExtent() && isSet(operand) &&
+                                                              isUntyped(operand))
+          return true;
+      return false;
     });
+  }
+
+  bool passesUntypedMemory() const {
+    return any([&](NodeId id) { return isUntyped(id); });
   }
 
 private:
@@ -258,6 +271,9 @@ private:
     return std::ranges::any_of(test_.nodes.ids(), predicate);
   }
 
+  bool isUntyped(NodeId id) const {
+    return test_[id].kind == NodeKind::Buffer && program_.types[test_[id].type].kind == TypeKind::Void;
+  }
   bool isCall(NodeId id) const { return test_[id].kind == NodeKind::Call; }
   const model::LinkedCallable &callableOf(NodeId id) const { return program_.callables[test_[id].callable]; }
   std::string_view bareNameOf(NodeId call) const {
@@ -343,7 +359,7 @@ std::string_view findBrokenRule(const model::Program &program, const Contracts &
   if (calls.usesIterator())
     return "an iterator must stay within its own, unchanged container";
   if (!isAboutMemory)
-    return {};
+    return calls.forgesHandle() ? kUntypedRule : std::string_view();
   if (group != FailureClass::Leak && calls.passesNull() &&
       (group == FailureClass::Null || group == FailureClass::Other))
     return kNullRule;
@@ -360,7 +376,7 @@ std::string_view findBrokenRule(const model::Program &program, const Contracts &
   if (calls.callsAny({CallableKind::Script}) && group != FailureClass::Leak)
     return "a callback must return what its caller expects";
   if (calls.passesUntypedMemory() && !isSet(failure.variable))
-    return "a void pointer must point at what the code expects";
+    return kUntypedRule;
   if (group == FailureClass::Lifetime && isSet(failure.variable))
     return "the code takes or keeps what it is given, so that must be allocated and stay alive";
   if (failure.kind == "overlapping-copy" && isSet(failure.variable))

@@ -31,6 +31,7 @@ const std::vector<std::pair<std::string, std::string>> kTests = {
     {"Exits", "exit(0);"},
     {"Leaks", "for (int i = 0; i < 9; ++i) new int;"},
     {"Overflows", "int big = 2147483647; ++big;"},
+    {"NeedsClang", R"(EXPECT_NE(strstr(__VERSION__, "Clang"), nullptr);)"},
     {"NeedsToBeEarly", "EXPECT_FALSE(isSpoiled);"},
     {"Spoils", "isSpoiled = !both(false, false);"},
 };
@@ -92,6 +93,7 @@ TEST(Verifier, KeepsAndMeasuresOnlyTheTestsThatHold) {
           Pair("A.Fails", "fails an assertion"), Pair("A.Unknown", StartsWith("does not compile")),
           Pair("A.Undefined", StartsWith("does not link")), Pair("A.Leaks", "trips a sanitizer: leak"),
           Pair("A.Overflows", "trips a sanitizer: signed-integer-overflow"),
+          Pair("A.NeedsClang", "built by GCC, it fails an assertion"),
           Pair("A.Exits", StartsWith("ends its program")), Pair("A.NeedsToBeEarly", "fails an assertion")));
   EXPECT_EQ(os::readFile(suite / "tests.cpp"), std::string(kPreamble) +
                                                    "TEST(A, Passes)\n{ EXPECT_TRUE(both(true, true)); }\n\n"
