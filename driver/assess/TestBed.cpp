@@ -14,6 +14,7 @@
 #include <cstring>
 #include <ranges>
 #include <sstream>
+#include <utility>
 
 namespace allele::assess {
 namespace {
@@ -27,6 +28,8 @@ constexpr std::uint64_t kSpareSteps = 1 << 21;
 constexpr std::uint64_t kStepsPerStep = 32;
 /// For a test that fails, and whose own steps may be endless.
 constexpr std::uint64_t kMostTracedSteps = 1ULL << 28;
+/// The search keeps no test that runs long, and one bug can make hundreds of them endless.
+constexpr std::uint64_t kMostGeneratedSteps = 1 << 24;
 /// For what waits, or spins in code that is not traced.
 constexpr unsigned kSpareSeconds = 5;
 constexpr unsigned kMostTracedSeconds = 600;
@@ -72,27 +75,30 @@ InputError notTraced(const std::string &what) {
 } // namespace
 
 TestBed::TestBed(BedSettings settings)
-    : settings_(std::move(settings)),
-      seconds_(settings_.programs.size() + settings_.commands.size(), kMostTracedSeconds) {
+    : settings_(std::move(settings)), seconds_(settings_.programs.size() + settings_.commands.size(),
+                                               isGenerated() ? kSpareSeconds : kMostTracedSeconds) {
   for (std::size_t program = 0; program < seconds_.size(); ++program) {
     const std::size_t first = tests_.size();
     if (isCommand(program))
       tests_.push_back({.name = settings_.commands[program - settings_.programs.size()], .program = program});
     else
       listTests(program);
-    const auto start = std::chrono::steady_clock::now();
     // Most suites have no leak, and one run of all their tests shows that.
     traceEach(first, Care::Glance);
     Trial passing;
     for (std::size_t test = first; test < tests_.size(); ++test)
       if (tests_[test].ending == Ending::Passed)
         passing.tests.push_back(test);
-    if (run({&passing, 1})[0] != Ending::Passed) {
+    const unsigned alone = std::exchange(seconds_[program], kMostTracedSeconds);
+    const auto start = std::chrono::steady_clock::now();
+    const Ending together = run({&passing, 1})[0];
+    const auto taken = std::chrono::ceil<std::chrono::seconds>(std::chrono::steady_clock::now() - start);
+    seconds_[program] = alone;
+    if (together != Ending::Passed) {
       passTogether_ = false;
       traceEach(first, Care::Full);
     }
-    const auto taken = 2 * settings_.jobs * (std::chrono::steady_clock::now() - start);
-    seconds_[program] = kSpareSeconds + std::chrono::duration_cast<std::chrono::seconds>(taken).count();
+    seconds_[program] = kSpareSeconds + 4 * taken.count();
   }
   if (!fs::exists(settings_.work / "models/all"))
     throw notTraced("what the tests run");
@@ -127,7 +133,7 @@ os::Command TestBed::commandOf(std::size_t program, const fs::path &job) const {
                          .timeLimit = std::chrono::seconds(seconds_[program]),
                          .sandbox = settings_.writable};
   // A generated test needs far less, and a mutant can spend many seconds on filling gigabytes.
-  if (settings_.folder.empty())
+  if (isGenerated())
     command.environment["ASAN_OPTIONS"] += ":max_allocation_size_mb=128";
   if (command.sandbox)
     command.sandbox->insert(command.sandbox->end(), {job, settings_.work / "models"});
@@ -154,14 +160,14 @@ void TestBed::listTests(std::size_t program) {
     else if (!suite.empty() && (suite + word).find("DISABLED_") == std::string::npos)
       tests_.push_back({.name = suite + word, .program = program});
   }
-  if (!result.succeeded() || (tests_.size() == before && !settings_.folder.empty()))
+  if (!result.succeeded() || (tests_.size() == before && !isGenerated()))
     throw InputError(fmt::format("{} lists no GoogleTest tests ({}); give any other program with --test\n{}",
                                  settings_.programs[program].string(), result.describe(), result.errors));
 }
 
 std::uint64_t TestBed::mostStepsOf(const Run &run) const {
   if (run.isTraced)
-    return kMostTracedSteps;
+    return isGenerated() ? kMostGeneratedSteps : kMostTracedSteps;
   std::uint64_t steps = 0;
   for (const std::size_t test : run.trial.tests)
     steps += tests_[test].ending == Ending::Endless

@@ -11,7 +11,7 @@ struct BedSettings {
   std::vector<std::filesystem::path> programs; // GoogleTest's
   std::vector<std::string> commands;           // for the shell; each is one test
   std::filesystem::path work;                  // a folder for all that is written
-  /// Where the tests run. If it is empty, each job has a scratch folder.
+  /// Where the tests run. It is empty for a generated suite, and each job then has a scratch folder.
   std::filesystem::path folder;
   /// Besides their scratch folder. Nothing if the tests run unconfined.
   std::optional<std::vector<std::filesystem::path>> writable;
@@ -61,6 +61,7 @@ private:
     Care care = Care::Full; // the same for all of a job
   };
 
+  bool isGenerated() const { return settings_.folder.empty(); }
   bool isCommand(std::size_t program) const { return program >= settings_.programs.size(); }
   os::Command commandOf(std::size_t program, const std::filesystem::path &job) const;
   void listTests(std::size_t program);
