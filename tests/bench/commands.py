@@ -23,7 +23,8 @@ def time_commands(top: Path, sources: list[str], flags: list[str]) -> None:
     subject = [*sources, "--", *flags]
     plugin, libs = (run([DRIVER, "config", topic]).strip() for topic in ("plugin", "libs"))
     timed("By hand", ["clang-22", "-w", "-O2", f"-fpass-plugin={plugin}", *flags, *sources, *libs.split(),
-                      "-lstdc++", "-lm", "-o", "generator"], ["./generator", "--time", "5", "--out", "by-hand"])
+                      "-lstdc++", "-lm", "-o", "generator"],
+          ["./generator", "--time", "5", "--out", "by-hand"])
     timed("`gen`", [DRIVER, "gen", "--time", "5", *subject])
     timed("`rank`", [DRIVER, "rank", *subject])
     timed("`report`", [DRIVER, "report"])

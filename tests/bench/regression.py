@@ -15,7 +15,7 @@ from typing import Any
 
 from checkout import Checkout, Edit, of_library
 
-CONSTANT = re.compile(r"\s*(?:#define \w+ \(?|static const \w[\w ]* = |[A-Z_]+\s*= )(?:0x)?(\d+)(?! <<)")
+CONSTANT = re.compile(r"\s*(?:#define \w+ \(?|static const \w[\w ]* = |[A-Z_]+\s*= )(\d+)\b(?! <<)")
 
 
 def constants_of(checkout: Checkout) -> list[Edit]:
