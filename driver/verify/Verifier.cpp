@@ -21,7 +21,7 @@ public:
   }
 
   void verify() {
-    // Each round builds and runs exactly what the folder holds, and only the last has no complaint.
+    // Each round builds what the folder holds and runs it in order, and only the last has no complaint.
     for (Blame blame; !(blame = findBadTests()).empty();)
       suite_.dropTests(blame);
     std::vector<std::string> programs;

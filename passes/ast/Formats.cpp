@@ -117,7 +117,7 @@ std::vector<Format> findFormats(const FunctionDecl &function) {
         readers.insert(reader);
       if (choice && isa<CompoundStmt>(choice->getBody()))
         letters = Interpreter(*readers[next], *cast<CompoundStmt>(choice->getBody())).letters;
-      // A switch that reads nothing for most letters may be one of flags.
+      // A switch with fewer than two letters that read may be one of flags.
       if (llvm::count_if(letters, [](const Letter &letter) { return !letter.reads.empty(); }) < 2)
         letters.clear();
     });

@@ -48,9 +48,9 @@ public:
   void addSample(std::string_view sample, model::CallableId callable = model::kNo<model::CallableId>);
   /// What one call wrote is often what another reads, as with an encoder and its decoder.
   void addOutput(std::string_view output);
-  /// Empty if there is none yet.
   /// Mostly one of the function that is aimed at. May be empty.
   std::string_view pickKeyword(model::CallableId callable, Random &random);
+  /// Empty if there is none yet.
   std::string_view pickSample(model::CallableId callable, Random &random) const;
 
   /// Takes the strings that the current parent compared: among them are the keys that its objects know.
